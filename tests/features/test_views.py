@@ -76,7 +76,8 @@ def test_random_settings_on_awkward_data(page, data, seed):
                 raise
             continue
         assert not NO_NUMBER.search(words(blocks)), (tab, chosen)
-        assert figures_of(blocks) or re.match("No tree has|The trees split only", words(blocks))
+        nothing_to_draw = "No tree has|The trees split only|Ridge sets no coefficient"
+        assert figures_of(blocks) or re.match(nothing_to_draw, words(blocks))
         assert all(map(draws_something, figures_of(blocks))), (tab, chosen)
 
 
