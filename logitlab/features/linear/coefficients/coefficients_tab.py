@@ -194,7 +194,7 @@ def _forest_notes(charted: Coefficients, drawn: dict[int, list[Coefficient]]) ->
     if charted.no_errors:
         yield say("The chart is sorted by effect per standard deviation.")
     else:
-        yield say("The chart is sorted by p-value.")
+        yield say("The chart is sorted by strength of evidence (Wald p-value).")
     shown = (row for rows in drawn.values() for row in rows[:MOST_ROWS])
     ends = (end for row in shown for end in row.log_interval or [row.log_ratio])
     if any(abs(end) > LARGEST_LOG_RATIO for end in ends):
@@ -226,8 +226,8 @@ def _errors_remark(model: LinearModel, charted: Coefficients) -> Message:
         return NO_ERRORS[charted.no_errors]
     if model.remedy == "firth":
         return say(
-            "Confidence intervals are only approximate for the predictors that cause the"
-            " separation."
+            "For the predictors that cause the separation, the confidence intervals are only"
+            " approximate."
         )
     return NOTHING
 

@@ -199,7 +199,8 @@ def _odds_ratio(row: Coefficient, decimals: int) -> Cell:
     def written(log_ratio: float) -> str:
         if log_ratio > LARGEST_LOG_RATIO:
             return ratio(log_ratio)
-        value = math.exp(log_ratio)
+        if (value := math.exp(log_ratio)) >= 100:
+            return f"{value:,.0f}"
         return f"< {least:.{decimals}f}" if value < least / 2 else f"{value:,.{decimals}f}"
 
     if row.log_interval is None:
