@@ -19,7 +19,7 @@ from logitlab.features.one_row.row_view import explain_row
 from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.outlines import knots
 from logitlab.features.surface.surface_figure import plane_axes, probability_title, sizes_by_count
-from logitlab.features.surface.surface_view import model_surface, surface_caption
+from logitlab.features.surface.surface_view import model_surface, surface_caption, tile_key
 from logitlab.kit.blocks import Block, Charts, Folded, Words, method_fold
 from logitlab.kit.charts.dates import with_dates
 from logitlab.kit.charts.labels import plain
@@ -41,7 +41,7 @@ from logitlab.kit.study import Study
 from logitlab.preparing.additions import floor_note
 from logitlab.text.formula import formula, linear_sum, weighted_sum
 from logitlab.text.lists import quoted
-from logitlab.text.message import Message, say, say_count, sentences
+from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 from logitlab.text.numbers import number
 
 MOST_TERMS = 5  # in the lead sentence; the formula has them all
@@ -181,22 +181,19 @@ def _equation(boundary: Boundary) -> Message:
 def _view(study: Study) -> list[Block]:
     fitted, plane, threshold = linear_of(study), study.plane, study.threshold
     if study.settings[VIEW] == "3d" and len(study.axes) == 2:
-        picture, caption = (
-            _surface_3d(plane, surface(plane, fitted), threshold),
-            surface_caption(plane),
-        )
+        picture, key = _surface_3d(plane, surface(plane, fitted), threshold), NOTHING
     else:
-        picture, caption = model_surface(study, fitted), surface_caption(plane, fitted)
+        picture, key = model_surface(study, fitted), tile_key(plane) if plane.is_tiled else NOTHING
     penalty = penalty_words(fitted, study.data.training_cases)
     in_sight, folded = (penalty, []) if study.settings[LAM] else ([], penalty)
     return [
         Words(boundary_sentence(fitted, plane, threshold), "lead"),
         Charts([picture], explain_row),
-        Words(score_sentence(study, fitted)),
-        Words(sentences(*_floor_notes(plane, fitted)), "small"),
+        Words(key, "small"),
+        Words(sentences(score_sentence(study, fitted), *_floor_notes(plane, fitted))),
         *in_sight,
         Folded(say("The formula, with this data's numbers"), [*_formulas(study, fitted), *folded]),
-        *method_fold(caption),
+        *method_fold(surface_caption(plane)),
     ]
 
 

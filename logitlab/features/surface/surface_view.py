@@ -49,7 +49,7 @@ def surface_caption(plane: Plane, *models: Model) -> Message:
 
 def _model_remarks(plane: Plane, models: Sequence[Model]) -> Iterator[Message]:
     if models and plane.is_tiled and plane.has_target:
-        yield _tile_key(plane)
+        yield tile_key(plane)
     planes = [plane, *(plane_cut_by(plane, model) for model in models)]
     if any(axis.leaves_cuts_out for each in planes for axis in each.axes):
         yield say(
@@ -57,7 +57,7 @@ def _model_remarks(plane: Plane, models: Sequence[Model]) -> Iterator[Message]:
         )
 
 
-def _tile_key(plane: Plane) -> Message:
+def tile_key(plane: Plane) -> Message:
     if len(plane.classes) == 2:
         return say(
             "Each tile shows its rows' observed rate of {label}, then their mean predicted"

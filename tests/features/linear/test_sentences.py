@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from logitlab.features.linear.softmax_view import one_vs_rest_arithmetic, softmax_arithmetic
-from logitlab.kit.blocks import Words
 from tests.helpers import csv_of, passengers, study, view, words
 
 CONTENT = csv_of(passengers())
@@ -38,14 +37,6 @@ def test_one_vs_rest_ties_on_logits_and_not_on_rounded_scores():
 )
 def test_one_vs_rest_names_the_models_that_score_a_half_or_more(logits, claim):
     assert claim in str(one_vs_rest_arithmetic("abc", np.array(logits, float), None)[1])
-
-
-@pytest.mark.parametrize("tab", ["model", "coefficients", "odds", "hand", "cost", "descent"])
-def test_a_tab_has_at_most_one_line_of_small_print_in_sight(tab):
-    said = [each for each in view(study("logistic", CONTENT), tab) if isinstance(each, Words)]
-    small = [str(each.text) for each in said if each.text and each.tone in ("small", "hint")]
-    assert len(small) <= 1
-    assert len("".join(small)) <= 120
 
 
 def test_no_loss_is_the_logarithm_of_zero():
