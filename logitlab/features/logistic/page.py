@@ -1,8 +1,11 @@
 """The Logistic page."""
 
+from dataclasses import replace
+
 from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.linear.coefficients.coefficients_tab import LOGISTIC_COEFFICIENTS_TAB
 from logitlab.features.linear.descent_tab import LOGISTIC_DESCENT_TAB
+from logitlab.features.linear.estimates_view import brief_warnings
 from logitlab.features.linear.marginal_effects_tab import LINEAR_EFFECTS_TAB
 from logitlab.features.linear.page_model_view import logistic_models
 from logitlab.features.linear.penalty_view import model_sliders
@@ -35,8 +38,14 @@ LOGISTIC = Page[Study](
         "model": LOGISTIC_MODEL_TAB,
         **under(EFFECTS, effects=LINEAR_EFFECTS_TAB),
         **under(COEFFICIENTS, coefficients=LOGISTIC_COEFFICIENTS_TAB, odds=ODDS_TAB),
-        **under(PREDICT, predictions=predictions_tab(logistic_models), row=WHAT_IF_TAB),
-        **under(EVALUATION, evaluation=evaluation_tab(logistic_models)),
+        **under(
+            PREDICT,
+            predictions=replace(predictions_tab(logistic_models), warnings=brief_warnings),
+            row=WHAT_IF_TAB,
+        ),
+        **under(
+            EVALUATION, evaluation=replace(evaluation_tab(logistic_models), warnings=brief_warnings)
+        ),
         **under(
             HOW_IT_WORKS,
             sigmoid=SIGMOID_TAB,
