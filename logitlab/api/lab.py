@@ -41,7 +41,7 @@ from logitlab.errors import DataError
 from logitlab.export.predictions import scored_frame
 from logitlab.export.report import report_html
 from logitlab.features.scoring.new_file import table_to_score
-from logitlab.features.scoring.new_rows_view import cell_notes
+from logitlab.features.scoring.new_rows_view import cell_notes, reading_notes
 from logitlab.features.scoring.scales import with_factors
 from logitlab.features.scoring.scored import scored_by
 from logitlab.features.scoring.settings import MULTIPLY
@@ -220,7 +220,7 @@ class Lab:
             matching = () if study is self._study else model.schema.notes
             _warn(
                 [
-                    *table.notes,
+                    *reading_notes(study, table),
                     *matching,
                     *cell_notes(study, model, scored_by(study, model, table).rows),
                 ]

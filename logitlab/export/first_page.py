@@ -35,6 +35,7 @@ from logitlab.kit.study import AnyStudy, Study
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.preparing.choices import NONE
 from logitlab.preparing.dataset import Dataset, Observations
+from logitlab.preparing.filtering import kept_note
 from logitlab.text import counts
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
@@ -150,6 +151,7 @@ def _task(study: Study) -> Iterator[Message]:
     )
     if len(data.classes) > 2:
         yield say("That is one of {count} possible outcomes.", count=len(data.classes))
+    yield kept_note(study.table)
     if column := data.sampling.group_column:
         yield say(
             "The rows come from {count:,} different people or things, identified by {column}.",

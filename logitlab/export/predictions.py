@@ -148,7 +148,7 @@ def _frame(
         columns.append(("count", "" if listing.counts is None else listing.counts))
     for column in listing.identifiers:
         cells = np.array([*map(spreadsheet_safe, column.text.to_pylist()), ""], dtype=object)
-        columns.append((column.name, cells[np.minimum(numbers, len(cells)) - 1]))
+        columns.append((column.name, cells[listing.table.places_of(numbers)]))
     columns += more
     header = distinct_names(name for name, _ in columns)
     return pd.DataFrame({name: cells for name, (_, cells) in zip(header, columns, strict=True)})

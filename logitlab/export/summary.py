@@ -78,7 +78,7 @@ def summary_of(study: AnyStudy) -> dict[str, Any]:
         }
     notes = [*notes_of(study), *warnings_of(study), in_force(study.page, study), *more_notes]
     return {
-        "rows_read": table.rows,
+        "rows_read": table.file_rows,
         "rows_used": data.cases(),
         "rows_tested": data.cases(data.test),
         "groups": data.sampling.group_count,

@@ -1,4 +1,4 @@
-"""A file's bytes and the settings for reading, renaming and missing codes → a Table."""
+"""A file's bytes and the settings for reading, shaping and keeping rows → a Table."""
 
 import hashlib
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.samples import SAMPLES, sample_csv
 from logitlab.kit.setting_types import Changes, Setting, Settings
 from logitlab.limits.cache import cached
+from logitlab.preparing.filtering import filter_of, kept_rows, with_filter
 from logitlab.preparing.shaping import checked_names, new_names, shape, source_of, split_code
 from logitlab.preparing.times import split_part
 from logitlab.reading.file import read_table
@@ -19,6 +20,7 @@ from logitlab.reading.table import Dialect, Table
 Misfit = tuple[Setting[Any], str]  # a setting, and its value that the data does not have
 
 _shaped = cached(shape)
+_kept_rows = cached(kept_rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +69,27 @@ def _read(file: File, dialect: Dialect) -> Table:
 
 
 def shaped(table: Table, settings: Settings) -> Table:
-    """The table with its new names and missing codes. Shaping twice is the same as once."""
-    renames, missing = settings.names(S.RENAME), settings.names(S.MISSING_CODES)
-    source = source_of(table)
+    """The rows that are kept, with new names and missing codes. Shaping twice is as once."""
+    shaping = settings.names(S.RENAME), settings.names(S.MISSING_CODES)
+    source, where = source_of(table), settings.names(S.WHERE)
     parts = tuple(name for name in settings.names(S.FEATURES) if all(split_part(name)))
-    return _shaped(source, renames, missing, parts) if renames or missing or parts else source
+    if where or source.selection:
+        return _filtered(source, where, shaping, parts)
+    return _shaped(source, *shaping, parts) if any(shaping) or parts else source
+
+
+@cached
+def _filtered(
+    source: Table,
+    where: tuple[str, ...],
+    shaping: tuple[tuple[str, ...], tuple[str, ...]],
+    parts: tuple[str, ...],
+) -> Table:
+    chosen = filter_of(_shaped(source, *shaping, ()), where)
+    earlier = source.selection.conditions if source.selection else ()
+    is_settled = chosen.kept.all() and chosen.conditions.keys() <= set(earlier)
+    rows = source if is_settled else _kept_rows(source, chosen)
+    return with_filter(shape(rows, *shaping, parts), source, chosen)
 
 
 def resolve_shaping(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:

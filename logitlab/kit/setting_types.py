@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
+from logitlab.preparing.conditions import column_of_condition
 from logitlab.reading.decoding import is_text_codec
 from logitlab.text.lists import joined
 from logitlab.text.message import Message, Phrase, say, with_minus
@@ -30,6 +31,7 @@ class Refers(Enum):
     COLUMN_VALUE = auto()  # COLUMN=VALUE
     TERM = auto()  # COLUMN, or COLUMN=LEVEL
     COLUMN_PAIR = auto()  # A*B
+    CONDITION = auto()  # COLUMN>=VALUE, or another comparison
     CLASS = auto()
 
 
@@ -69,6 +71,9 @@ class Setting(ABC, Generic[T]):
         """The column that a value names. The longest wins, since a name may hold an equals sign."""
         if self.refers in (Refers.COLUMN, Refers.TERM) and text in columns:
             return text
+        if self.refers is Refers.CONDITION:
+            name = column_of_condition(text, columns)
+            return name if name in columns else None
         if self.refers not in (Refers.COLUMN_VALUE, Refers.TERM):
             return None
         starts = (text[:place] for place in reversed(range(len(text))) if text[place] == "=")

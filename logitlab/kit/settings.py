@@ -175,7 +175,17 @@ MISSING_CODES = Names(
     help=say("Cells to read as blank: a VALUE such as 999 in every column, or COLUMN=VALUE."),
     refers=Refers.COLUMN_VALUE,
 )
-SHAPING = (RENAME, MISSING_CODES)
+WHERE = Names(
+    "where",
+    label=say("Rows kept"),
+    default=(),
+    help=say(
+        "Keeps the rows that meet every condition: COLUMN=VALUE, or with !=, <, <=, > or >=. A"
+        " missing value meets none of these; COLUMN= keeps the rows where it is missing."
+    ),
+    refers=Refers.CONDITION,
+)
+SHAPING = (RENAME, MISSING_CODES, WHERE)
 
 
 # What a row stands for
@@ -383,7 +393,7 @@ EDITS = Names(
     label=say("Edited rows"),
     default=(),
     help=say("ROW,CLASS,VALUE… moves a row, or adds one with a new number; ROW alone removes it."),
-    reset_by=(SIZE,),
+    reset_by=(SIZE, WHERE),
     per_target=True,
 )
 EDITED = Names(

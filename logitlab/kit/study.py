@@ -14,9 +14,11 @@ from logitlab.kit.setting_types import Setting, Settings
 from logitlab.limits.cache import cached
 from logitlab.preparing.additions import Additions, check_additions, pair_in
 from logitlab.preparing.choices import NONE, Choices, kinds, split_reference
+from logitlab.preparing.conditions import column_of_condition
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.edits import Edit, edited, without_rows
 from logitlab.preparing.feature import is_number
+from logitlab.preparing.filtering import conditions_of
 from logitlab.preparing.groups import FoundGroups, find_groups
 from logitlab.preparing.prepare import class_names, prepare
 from logitlab.preparing.roles import default_features
@@ -78,6 +80,7 @@ class AnyStudy:
     def columns_in_use(self) -> frozenset[str]:
         others = map(self.table.column, choices_of(self.settings).sampling_columns)
         named = {self.target, *self.columns_as_features, *(each.name for each in others)}
+        named |= condition_columns(self.settings, self.table)
         return frozenset(file_column(self.table, name) for name in named - {""})
 
     @property
@@ -123,6 +126,16 @@ def named_columns(settings: Settings, roles: Iterable[Setting[Any]] = S.ROLES) -
     switched_off = [each for each in (S.GROUP, S.TIME) if settings[each] == NONE]
     return frozenset(
         name for each in roles if each not in switched_off for name in settings.texts(each)
+    )
+
+
+def condition_columns(settings: Settings, table: Table | None) -> frozenset[str]:
+    """The columns that the conditions name, as far as the table, if any, can tell."""
+    if table and (conditions := conditions_of(table)):
+        return frozenset(each.column for each in conditions.values())
+    columns = table.columns if table else ()
+    return frozenset(
+        filter(None, (column_of_condition(text, columns) for text in settings.names(S.WHERE)))
     )
 
 

@@ -46,13 +46,14 @@ def event_labels(target: Column, choices: Choices) -> Labels:
 def cases_of(table: Table, target: Column, choices: Choices, codes: Array, kept: Bools) -> Cases:
     """The cases in the kept rows, without those whose count or weight is blank or 0."""
     sizes, notes, given = np.ones(table.rows), list(_meaning(table, target, choices)), kept
+    numbers = table.row_numbers
     for column, is_count in _reserved_columns(table, target, choices):
-        values = _whole_numbers(column, kept) if is_count else _weights(column, kept)
+        values = _whole_numbers(column, kept, numbers) if is_count else _weights(column, kept)
         notes += column.numbers.notes
         if (blank := kept & np.isnan(values)).any():
-            notes.append(_blank_note(column, blank))
+            notes.append(_blank_note(column, numbers[blank]))
         if (zero := kept & (values == 0)).any():
-            notes.append(_zero_note(column, zero))
+            notes.append(_zero_note(column, numbers[zero]))
         kept, sizes = kept & (values > 0), sizes * values if is_count else sizes
     if not choices.counting:
         return Cases(rows=np.flatnonzero(kept), codes=codes[kept], counts=None, notes=tuple(notes))
@@ -62,7 +63,7 @@ def cases_of(table: Table, target: Column, choices: Choices, codes: Array, kept:
         return Cases(rows=rows, codes=codes[kept], counts=counts, notes=tuple(notes))
     trials = table.column(choices.trials)
     copies = counts // trials.numbers.values[kept].astype(np.intp)
-    events = copies * _events(target, trials, given)[kept].astype(np.intp)
+    events = copies * _events(target, trials, given, numbers)[kept].astype(np.intp)
     places, classes, counts = spread(np.column_stack([counts - events, events]))
     return Cases(rows=rows[places], codes=classes, counts=counts, notes=tuple(notes))
 
@@ -117,7 +118,7 @@ def _numbers(column: Column) -> Floats:
     return column.numbers.values
 
 
-def _whole_numbers(column: Column, rows: Bools) -> Floats:
+def _whole_numbers(column: Column, rows: Bools, numbers: Ints) -> Floats:
     values = _numbers(column)
     if (wrong := rows & ((values < 0) | (values > np.floor(values)))).any():
         raise DataError(
@@ -126,14 +127,14 @@ def _whole_numbers(column: Column, rows: Bools) -> Floats:
                 " {rows}.",
                 column=quoted(column.name),
                 cell=quoted(column.text[int(wrong.argmax())].as_py()),
-                rows=numbered_rows(wrong),
+                rows=numbered_rows(numbers[wrong]),
             )
         )
     return values
 
 
-def _events(target: Column, trials: Column, rows: Bools) -> Floats:
-    events = _whole_numbers(target, rows)
+def _events(target: Column, trials: Column, rows: Bools, numbers: Ints) -> Floats:
+    events = _whole_numbers(target, rows, numbers)
     if (wrong := rows & (events > trials.numbers.values)).any():
         raise DataError(
             say(
@@ -141,7 +142,7 @@ def _events(target: Column, trials: Column, rows: Bools) -> Floats:
                 " {rows}.",
                 events=quoted(target.name),
                 trials=quoted(trials.name),
-                rows=numbered_rows(wrong),
+                rows=numbered_rows(numbers[wrong]),
             )
         )
     return events
@@ -156,14 +157,13 @@ def _check_total(cases: float) -> None:
         raise DataError(say("The counts add up to 0, so there is nothing to learn from."))
 
 
-def numbered_rows(marked: Bools) -> Message:
-    numbers = np.flatnonzero(marked) + 1
+def numbered_rows(numbers: Ints) -> Message:
     return say_count(
         "row {numbers}", "rows {numbers}", len(numbers), numbers=joined(map(str, numbers))
     )
 
 
-def _blank_note(column: Column, rows: Bools) -> Message:
+def _blank_note(column: Column, rows: Ints) -> Message:
     return say(
         "Dropped {rows}, where {column} has no number.",
         rows=numbered_rows(rows),
@@ -171,7 +171,7 @@ def _blank_note(column: Column, rows: Bools) -> Message:
     )
 
 
-def _zero_note(column: Column, rows: Bools) -> Message:
+def _zero_note(column: Column, rows: Ints) -> Message:
     return say(
         "Dropped {rows}, where {column} is 0.", rows=numbered_rows(rows), column=quoted(column.name)
     )

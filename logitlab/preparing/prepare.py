@@ -12,6 +12,7 @@ from logitlab.preparing.choices import Choices, kinds, split_reference
 from logitlab.preparing.counting import Cases, cases_of, event_labels
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature, is_number
+from logitlab.preparing.filtering import check_filter, kept_note
 from logitlab.preparing.repeats import first_occurrences
 from logitlab.preparing.roles import default_features, left_out_reasons
 from logitlab.preparing.sampling import sampling_notes, sampling_of
@@ -22,7 +23,7 @@ from logitlab.reading.column import Column, Kind, LeftOut, left_out_note, used_a
 from logitlab.reading.labels import Labels, place_of_label
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
-from logitlab.text.message import Message, say, say_count
+from logitlab.text.message import Message, say, say_count, sentences
 
 
 def choice_notes(
@@ -112,6 +113,7 @@ def repeats_note(rows: int) -> Message:
 
 
 def prepare(table: Table, choices: Choices) -> Dataset:
+    check_filter(table)
     target = _target(table, choices)
     labels = _labels(target, choices)
     if target in map(table.column, filter(None, (choices.group_column, choices.time_column))):
@@ -128,7 +130,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
         values[:, place] = feature.read(column)
     kept, dropping_notes = _kept_rows(table, labels.codes, values, target.name, choices)
     cases = cases_of(table, target, choices, labels.codes, kept)
-    classes, y = _remaining_classes(labels, cases, target.name)
+    classes, y = _remaining_classes(table, labels, cases, target.name)
     reference = _position(classes, references.get(target.name), target.name, default=0)
     last_other = max(place for place in range(len(classes)) if place != reference)
     sampling = sampling_of(table, choices, cases)
@@ -143,7 +145,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
         features=tuple(features),
         values=np.ascontiguousarray(values) if as_read else values[cases.rows],
         y=y,
-        row_numbers=cases.rows + 1,
+        row_numbers=table.row_numbers[cases.rows],
         counts=cases.counts,
         sampling=sampling,
         fold_count=choices.folds,
@@ -278,13 +280,16 @@ def _kept_rows(
     return kept, notes
 
 
-def _remaining_classes(labels: Labels, cases: Cases, target: str) -> tuple[tuple[str, ...], Ints]:
+def _remaining_classes(
+    table: Table, labels: Labels, cases: Cases, target: str
+) -> tuple[tuple[str, ...], Ints]:
     """The classes of the kept rows, and each row's place among them."""
     present, y = np.unique(cases.codes, return_inverse=True)
     classes = tuple(labels.names[code] for code in present)
     if len(classes) < 2:
         dropped = len(labels.names) > 1 and cases.counts is None
-        raise DataError(_too_few_classes(classes, target, after_dropping=dropped))
+        too_few = _too_few_classes(classes, target, after_dropping=dropped)
+        raise DataError(sentences(kept_note(table), too_few))
     return classes, y
 
 

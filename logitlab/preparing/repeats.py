@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from core.arrays import Array, Bools, Floats, Ints
-from logitlab.preparing.shaping import source_of
+from logitlab.preparing.shaping import unshaped
 from logitlab.reading.column import Column, LeftOut
 from logitlab.reading.table import Table
 
@@ -23,6 +23,16 @@ _copied: WeakKeyDictionary[Table, Ints | None] = WeakKeyDictionary()
 class Repeats:
     rows: Ints  # the places of those that repeat an earlier row in every column of the file
     originals: Ints | None  # as `copied_rows` gives them
+
+    def among(self, kept: Bools) -> "Repeats":
+        """The repeats among some rows. A condition keeps a repeat only along with its first row."""
+        places, originals = np.cumsum(kept) - 1, None
+        if self.originals is not None:
+            _, firsts, groups = np.unique(
+                self.originals[kept], return_index=True, return_inverse=True
+            )
+            originals = firsts[groups] if len(firsts) < len(groups) else None
+        return Repeats(rows=places[self.rows[kept[self.rows]]], originals=originals)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,7 +49,7 @@ def excerpt(table: Table, repeats: Repeats) -> Excerpt:
 
 def known_repeats(table: Table) -> Repeats | None:
     """An excerpt's stored repeats, since its own columns are too few to find them again."""
-    source = source_of(table)
+    source = unshaped(table)
     return source.repeats if isinstance(source, Excerpt) else None
 
 

@@ -118,11 +118,17 @@ class ShapedTable(Table):
     """A table after the user's new names and codes for missing."""
 
     source: Table  # as it was read
+    unshaped: Table  # the rows of that which are kept
     originals: dict[str, str]  # each column's name there
 
 
 def source_of(table: Table) -> Table:
     return table.source if isinstance(table, ShapedTable) else table
+
+
+def unshaped(table: Table) -> Table:
+    """The table's own rows, under the file's names and with the file's values."""
+    return table.unshaped if isinstance(table, ShapedTable) else table
 
 
 def names_in(table: Table) -> dict[str, str]:
@@ -190,14 +196,16 @@ def shape(
     if placement:
         places = {names[old]: place for old, place in placement.columns.items()}
         placement = replace(placement, columns=places)
+    expected = () if table.selection else missing  # the rows with a code may have been left out
     parts = {part.name: getattr(table, part.name) for part in fields(Table)}
     parts |= {
         "key": f"{table.key} renamed {renames!r} missing {missing!r} parts {date_parts!r}",
         "columns": columns,
         "placement": placement,
-        "notes": (*table.notes, *_renaming_notes(names), *code_notes(columns, missing)),
+        "notes": (*table.notes, *_renaming_notes(names), *code_notes(columns, expected)),
     }
-    return ShapedTable(**parts, source=table, originals={new: old for old, new in names.items()})
+    originals = {new: old for old, new in names.items()}
+    return ShapedTable(**parts, source=table, unshaped=table, originals=originals)
 
 
 def _renamed(column: Column, name: str) -> Column:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logitlab.limits import sizes
-from logitlab.preparing.shaping import names_in, source_of
+from logitlab.preparing.shaping import names_in, unshaped
 from logitlab.preparing.target import is_continuous
 from logitlab.reading.column import Column
 from logitlab.reading.table import Table
@@ -45,7 +45,7 @@ def guess_target(table: Table, taken: Iterable[str] = ()) -> TargetGuess:
     """
     called, skipped = names_in(table), {table.column(name).name for name in taken}
     free = [name for name in called if called[name] not in skipped] or list(called)
-    columns = [source_of(table).columns[name] for name in free]
+    columns = [unshaped(table).columns[name] for name in free]
     usable = [each for each in columns if not each.left_out and not _is_calendar(each)]
     candidates = [each for each in usable if _could_be_classes(each)]
 

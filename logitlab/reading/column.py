@@ -90,10 +90,6 @@ class Column:
     factor: float | None = None  # what the user says turns a new file's numbers into the model's
     description: str = ""  # from the header's lower rows: a survey's question, or a unit
 
-    def cell(self, number: int) -> str:
-        """The text in the row with this number, from 1; empty for a row that was added by hand."""
-        return str(self.text[number - 1].as_py()) if number <= len(self.text) else ""
-
     @cached_property
     def numbers(self) -> Numbers:
         return self._numbers or read_numbers(

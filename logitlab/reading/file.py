@@ -125,11 +125,11 @@ def table_of_cells(
     key: str,
     cells: Mapping[str, pa.ChunkedArray],
     marks: Mapping[str, str],
+    date_orders: Mapping[str, str | None],
     *,
     lenient: bool,
-    date_order: str | None,
 ) -> Table:
-    """A Table of columns that were read before, each with the decimal mark that it had then."""
+    """A Table of columns that were read before, each with its decimal mark and order of dates."""
     sizes.COLUMNS.check(
         len(cells),
         lambda limit: say("This data has more than the limit of {limit:,} columns.", limit=limit),
@@ -141,6 +141,6 @@ def table_of_cells(
             lambda limit: say("This data has more than the limit of {limit:,} rows.", limit=limit),
         )
         column = typed_column(name, text, Spellings(text), marks[name], forced=not lenient)
-        columns[name] = replace(column, date_order=date_order)
+        columns[name] = replace(column, date_order=date_orders[name])
     rows = len(next(iter(cells.values())))
     return Table(key=key, columns=columns, rows=rows, dialect=Dialect(), notes=())

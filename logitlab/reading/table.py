@@ -4,6 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
+import numpy as np
+
+from core.arrays import Ints
 from logitlab.errors import DataError
 from logitlab.reading.column import Column
 from logitlab.reading.grid import Placement
@@ -27,6 +30,15 @@ class Dialect:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Selection:
+    """Which of a file's rows a table has."""
+
+    row_numbers: Ints  # rising, and counted from 1
+    file_rows: int
+    conditions: tuple[str, ...]  # that chose them, as the user wrote them
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
     key: str  # equal exactly when content and reading are
     columns: dict[str, Column]
@@ -37,6 +49,27 @@ class Table:
     placement: Placement | None = None  # None for data that came with a link
     origin: Origin = field(default_factory=Origin)
     encoding_note: Message = NOTHING  # how names may have been garbled
+    selection: Selection | None = None  # None if it has all of the file's rows
+
+    @property
+    def file_rows(self) -> int:
+        return self.selection.file_rows if self.selection else self.rows
+
+    @property
+    def row_numbers(self) -> Ints:
+        """Each row's number in the file, counted from 1."""
+        return self.selection.row_numbers if self.selection else np.arange(1, self.rows + 1)
+
+    def places_of(self, numbers: Ints) -> Ints:
+        """The places of the rows with these numbers. One that was added by hand gets `rows`."""
+        if self.selection:
+            return np.searchsorted(self.selection.row_numbers, numbers)
+        return np.minimum(numbers - 1, self.rows)
+
+    def cell(self, column: Column, number: int) -> str:
+        """The text in the row with this number; empty for a row that was added by hand."""
+        place = int(self.places_of(np.array(number)))
+        return str(column.text[place].as_py()) if place < self.rows else ""
 
     def column(self, name: str) -> Column:
         """The column of this name, ignoring case and spacing where that leaves no doubt."""

@@ -5,12 +5,15 @@ import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from logitlab.errors import DataError
 from logitlab.kit.files import File
 from logitlab.kit.study import AnyStudy
 from logitlab.limits import sizes
-from logitlab.preparing.shaping import names_in, source_of
-from logitlab.reading.table import Table
+from logitlab.preparing.filtering import conditions_of
+from logitlab.preparing.shaping import names_in, source_of, unshaped
+from logitlab.reading.table import Selection, Table
 from logitlab.sharing.links import LONGEST_QUERY, DataReference, query_of, write_link
 from logitlab.sharing.packing import DamagedError, from_text, inflate, to_text
 from logitlab.sharing.privacy import link_settings
@@ -27,24 +30,29 @@ SHARED_MODEL_NAME = "shared-model"  # as with data, the file's own name stays be
 
 @dataclass(frozen=True)
 class Included:
-    """The columns that the user agreed to share, and where they were put."""
+    """The columns and rows that the user agreed to share, and where they were put."""
 
     table_key: str  # before it was shaped
     columns: frozenset[str]  # as the file calls them
     reference: DataReference
     expires: float | None = None
     disguised: str | None = None  # the group column, if its values were replaced
+    selection: Selection | None = None  # None for all of the file's rows
 
     def reference_for(
         self, table: Table, columns: frozenset[str], features: Collection[str]
     ) -> DataReference | None:
-        """A reference to just these columns, if there is one. A stored copy cannot be narrowed."""
-        if self.disguised and names_in(table).get(self.disguised) in features:
+        """A reference to just these columns and rows, if any. A stored copy cannot be narrowed."""
+        compared = (each.column for each in conditions_of(table).values())
+        if self.disguised and names_in(table).get(self.disguised) in (*features, *compared):
             return None
-        table, columns = _unshaped(table, columns)
-        if table.key != self.table_key or not columns <= self.columns:
+        key, (table, columns) = source_of(table).key, _unshaped(table, columns)
+        if key != self.table_key or not columns <= self.columns:
             return None
-        if columns == self.columns:
+        if self.selection and not np.isin(table.row_numbers, self.selection.row_numbers).all():
+            return None
+        rows = len(self.selection.row_numbers) if self.selection else table.file_rows
+        if columns == self.columns and table.rows == rows:
             return self.reference
         if self.reference.stored or len(columns) < 2:
             return None
@@ -54,16 +62,17 @@ class Included:
 
 
 def _unshaped(table: Table, columns: frozenset[str]) -> tuple[Table, frozenset[str]]:
-    """The table and columns as the file has them. The link's settings shape them again."""
+    """The kept rows and these columns as the file has them. A link's settings shape them."""
     in_file = frozenset(old for old, new in names_in(table).items() if new in columns)
-    return source_of(table), in_file
+    return unshaped(table), in_file
 
 
 def disguised_column(study: AnyStudy) -> str | None:
     """The group column, whose identifiers no model needs unless it has another use."""
     sampling = study.whole.sampling
     others = (*study.whole.feature_names, sampling.time_column, sampling.weights_column)
-    return None if sampling.group_column in others else sampling.group_column
+    compared = (each.column for each in conditions_of(study.table).values())
+    return None if sampling.group_column in (*others, *compared) else sampling.group_column
 
 
 def _has_room(study: AnyStudy, data: DataReference, model: DataReference | None) -> bool:
@@ -81,10 +90,13 @@ def include(
     in_file = {new: old for old, new in names_in(study.table).items()}
     disguised = in_file.get(disguised_column(study) or "")
     packed, size = pack_table(table, columns, disguised)
+    included = Included(
+        source_of(study.table).key, columns, private, None, disguised, table.selection
+    )
     if size <= LARGEST_INLINE and len(packed) < LONGEST_QUERY:
         reference = replace(private, inline=to_text(packed))
         if _has_room(study, reference, model):
-            return Included(table.key, columns, reference, None, disguised), None
+            return replace(included, reference=reference), None
     store = host_store()
     if store is None:
         raise DataError(
@@ -101,12 +113,8 @@ def include(
             )
         )
     receipt = store.save(packed)
-    return (
-        Included(
-            table.key, columns, replace(private, stored=receipt.id), receipt.expires, disguised
-        ),
-        receipt,
-    )
+    stored = replace(private, stored=receipt.id)
+    return replace(included, reference=stored, expires=receipt.expires), receipt
 
 
 def receive(reference: DataReference) -> tuple[Table, Included]:
@@ -125,7 +133,8 @@ def receive(reference: DataReference) -> tuple[Table, Included]:
         raise DataError(
             say("The link's data is damaged; the link may have been cut short.")
         ) from None
-    return table, Included(table.key, frozenset(table.columns), reference, expires)
+    columns = frozenset(table.columns)
+    return table, Included(table.key, columns, reference, expires, selection=table.selection)
 
 
 def _pack_model(file: File) -> bytes:

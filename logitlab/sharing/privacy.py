@@ -7,9 +7,10 @@ from logitlab.catalog import SETTINGS
 from logitlab.features.logistic.settings import ODDS_SOURCE, ODDS_STEP, START, TERM
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Changes, Refers, Setting, Settings
-from logitlab.kit.study import AnyStudy, named_columns
+from logitlab.kit.study import AnyStudy, condition_columns, named_columns
 from logitlab.preparing.additions import pair_in
 from logitlab.preparing.dataset import Dataset, Observations
+from logitlab.preparing.filtering import FilteredTable
 from logitlab.preparing.shaping import CodedColumn, new_names
 from logitlab.preparing.times import split_part
 from logitlab.reading.table import Table
@@ -27,6 +28,7 @@ def in_use_only(settings: Settings, table: Table | None = None, *data: Observati
     `data` is what was made of the table. It adds noise columns, or a trained model's own features.
     """
     used = named_columns(settings).union(*(each.feature_names for each in data))
+    used |= condition_columns(settings, table)
     used |= {split_part(name)[1] for name in used} - {""}  # month(day) needs its date
     if table is None:  # the noise columns will be made again once it is here
         used |= {f"noise {number + 1}" for number in range(settings[S.NOISE_COLUMNS])}
@@ -47,7 +49,7 @@ def in_use_only(settings: Settings, table: Table | None = None, *data: Observati
     changes: dict[Setting[Any], Any] = {
         each: each.value_of(text for text in settings.texts(each) if may_stay(each, text))
         for each in SETTINGS.values()
-        if each.refers and each not in S.ROLES and settings[each]
+        if each.refers and each not in (*S.ROLES, S.WHERE) and settings[each]
     }
     changes[S.RENAME] = _renames_of(used, settings.names(S.RENAME))
     if not used.issuperset(settings.names(S.EDITED)):
@@ -59,7 +61,10 @@ def in_use_only(settings: Settings, table: Table | None = None, *data: Observati
 
 def _columns_with_code(table: Table, code: str) -> set[str]:
     coded = (each for each in table.columns.values() if isinstance(each, CodedColumn))
-    return {each.name for each in coded if code in each.missing_codes}
+    holders = {each.name for each in coded if code in each.missing_codes}
+    if isinstance(table, FilteredTable) and code in table.filter.missing_codes:
+        holders |= {each.column for each in table.filter.conditions.values()}
+    return holders
 
 
 def _renames_of(used: Collection[str], renames: Iterable[str]) -> tuple[str, ...]:

@@ -2,12 +2,14 @@
 
 It is zlib over lines of JSON: a head, and then one line for each column. Cells keep their spelling,
 so the reader gets exactly the sharer's numbers and labels. The head says which rows repeat and
-which they copy, since the columns that are left behind have a say in that.
+which they copy, since the columns that are left behind have a say in that. Rows that conditions
+left out stay behind too, and the head then has the numbers of the others.
 """
 
 import io
 import json
 import zlib
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 from weakref import WeakValueDictionary
@@ -26,11 +28,11 @@ from logitlab.reading.column import Column
 from logitlab.reading.days import DATE_ORDERS
 from logitlab.reading.file import table_of_cells
 from logitlab.reading.numbers import DECIMAL_MARKS
-from logitlab.reading.table import Table
+from logitlab.reading.table import Selection, Table
 from logitlab.sharing.packing import DamagedError, inflate
 from logitlab.text.message import say
 
-FORMAT = 3
+FORMAT = 4
 LARGEST_INLINE = 2_000_000  # bytes, unpacked
 NEWER = say("The link's data was shared by a newer version of Logit Lab.")
 
@@ -49,9 +51,16 @@ def pack_table(
         "repeats": np.diff(np.flatnonzero(~first_occurrences(table)), prepend=0).tolist(),
         "copies": None if originals is None else (np.arange(table.rows) - originals).tolist(),
     }
-    if order := columns[0].date_order:
-        head["date_order"] = order
-    lines = ({"name": c.name, "mark": c.mark, "cells": _cells(c, disguised)} for c in columns)
+    if selection := table.selection:
+        head["selection"] = {
+            "steps": np.diff(selection.row_numbers, prepend=0).tolist(),
+            "file_rows": selection.file_rows,
+            "conditions": selection.conditions,
+        }
+    lines = (
+        {"name": c.name, "mark": c.mark, "date_order": c.date_order, "cells": _cells(c, disguised)}
+        for c in columns
+    )
     for line in chain([head], lines):
         text = json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
         parts.append(deflater.compress(text))
@@ -85,7 +94,7 @@ def _unpacked(file: File, most: int) -> Table:
     text = inflate(file.content, most)
     jobs.claim_memory(sizes.READING_BYTES_PER_BYTE * len(text))
     lines = map(json.loads, io.BytesIO(text))
-    cells, marks = {}, {}
+    cells, marks, orders = {}, {}, {}
     try:
         head = next(lines)
         if head["format"] > FORMAT:
@@ -93,20 +102,31 @@ def _unpacked(file: File, most: int) -> Table:
         for line in lines:
             cells[line["name"]] = pa.chunked_array([line["cells"]], pa.string())
             marks[line["name"]] = line["mark"]
-        lenient, order = bool(head["lenient"]), head.get("date_order")
+            orders[line["name"]] = (
+                order if (order := line.get("date_order")) in DATE_ORDERS else None
+            )
         _check(cells, set(marks.values()))
-        table = table_of_cells(
-            f"shared {file.key}",
-            cells,
-            marks,
-            lenient=lenient,
-            date_order=order if order in DATE_ORDERS else None,
-        )
+        key, lenient = f"shared {file.key}", bool(head["lenient"])
+        table = table_of_cells(key, cells, marks, orders, lenient=lenient)
+        if "selection" in head:
+            table = replace(table, selection=_selection(head["selection"], table.rows))
         return excerpt(table, _repeats(head, table)) if head["format"] > 1 else table
     except DataError:
         raise
     except (ValueError, TypeError, LookupError, StopIteration, RecursionError) as error:
         raise DamagedError from error
+
+
+def _selection(written: dict[str, Any], rows: int) -> Selection:
+    steps, file_rows, conditions = written["steps"], written["file_rows"], written["conditions"]
+    are_counts = all(isinstance(each, int) and each > 0 for each in (*steps, file_rows))
+    if not are_counts or len(steps) != rows or not sum(steps) <= file_rows < 10**9:
+        raise DamagedError
+    return Selection(
+        row_numbers=np.cumsum(steps, dtype=np.intp),
+        file_rows=file_rows,
+        conditions=tuple(map(str, conditions)),
+    )
 
 
 def _repeats(head: dict[str, Any], table: Table) -> Repeats:

@@ -13,8 +13,9 @@ from logitlab.kit.files import Misfit
 from logitlab.kit.page import Page
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Changes, Setting, Settings
-from logitlab.kit.study import named_columns
+from logitlab.kit.study import condition_columns, named_columns
 from logitlab.preparing.shaping import file_column
+from logitlab.reading.table import Table
 from logitlab.sharing.links import (
     DataReference,
     Link,
@@ -86,13 +87,21 @@ def _follow(visit: Visit, page: Page[Any], link: Link, origins: list[int]) -> No
 def _fetch(visit: Visit, link: Link, *, is_earlier: bool) -> str:
     data = id_of(link.data)
     own = visit.own.setdefault(data, OwnData(link.data))
-    needed = needed_columns(Settings(visit.chosen[data].as_shown if is_earlier else link.chosen))
-    if not own.upload and not (own.received and needed <= own.received.columns.keys()):
+    settings = Settings(visit.chosen[data].as_shown if is_earlier else link.chosen)
+    if not own.upload and not _suffices(own.received, settings, any_rows=is_earlier):
         own.fetch(link.data)
         visit.notices += filter(None, [own.why_excerpt])
     if not own.is_here:
         visit.own.missing = data
     return data
+
+
+def _suffices(received: Table | None, settings: Settings, *, any_rows: bool) -> bool:
+    """Whether data from an earlier link has all the columns and rows that the settings need."""
+    if received is None or not needed_columns(settings, received.columns) <= set(received.columns):
+        return False
+    applied = received.selection.conditions if received.selection else ()
+    return any_rows or set(applied) <= set(settings.names(S.WHERE))
 
 
 def check_link(visit: Visit, scene: Scene, drawn: Changes) -> None:
@@ -159,6 +168,7 @@ def data_reference(visit: Visit, scene: Scene) -> DataReference:
     features = scene.settings.names(S.FEATURES)
     if scene.model and scene.study and not scene.is_without_rows:
         return own.reference(scene.table, scene.study.columns_in_use, features)
-    table, named = scene.table, named_columns(scene.settings)
+    table = scene.table
+    named = named_columns(scene.settings) | condition_columns(scene.settings, table)
     columns = frozenset(file_column(table, name) for name in named) if table else named
     return own.reference(table, columns, features)

@@ -23,6 +23,7 @@ from logitlab.kit.html.markup import html_of
 from logitlab.kit.page import Page, warnings_of
 from logitlab.kit.setting_types import Changes, Settings
 from logitlab.kit.study import AnyStudy, Study, named_columns, resolve_settings, target_guess
+from logitlab.preparing.conditions import column_of_condition
 from logitlab.preparing.shaping import new_names
 from logitlab.preparing.times import split_part
 from logitlab.reading.table import Table
@@ -76,7 +77,8 @@ def in_file(settings: Settings, name: str) -> str:
 def needed_columns(settings: Settings, present: Collection[str] = ()) -> frozenset[str]:
     """The named columns, as the file calls them. month(day) needs day, unless it is `present`."""
     names = (n if n in present else split_part(n)[1] or n for n in named_columns(settings))
-    return frozenset(in_file(settings, name) for name in names)
+    compared = (column_of_condition(text, present) for text in settings.names(S.WHERE))
+    return frozenset(in_file(settings, name) for name in (*names, *compared) if name)
 
 
 def named_table(settings: Settings, own: OwnData | None) -> tuple[str, Table | None]:

@@ -29,7 +29,7 @@ CONTENT = csv_of(
         for mark, levels in zip(MARKS[2:], (3, 4, 3, 2), strict=True)
     }
 )
-ROLES = ("target", "features", "count", "trials", "weights", "group", "time")
+ROLES = ("target", "features", "count", "trials", "weights", "group", "time", "where")
 QUICK = {"n_estimators": 2, "max_depth": 2, "folds": 2, "iterations": 10}
 
 
@@ -73,7 +73,7 @@ def change_the_data(tab, random):
     table, settings = tab.scene.table, tab.scene.settings
     columns = list(table.columns)
     others = [name for name in columns if name != tab["target"]]
-    match random.randrange(8):
+    match random.randrange(9):
         case 0:
             tab.choose(target=random.choice(columns[2:]))
         case 1:
@@ -81,9 +81,11 @@ def change_the_data(tab, random):
         case 2:
             codes = (f"{random.choice(MARKS[2:5])}.2", f"{random.choice(columns[:2])}=5")
             tab.choose(missing=codes)
-        case 3:
+        case 3 if tab["target"]:
             controls = [*sampling_controls(table, settings), *target_controls(table, settings)]
             click(tab, random.choice(controls), random)
+        case 4:
+            tab.choose(where=random.choice([(), (f"{random.choice(columns[:2])}>2",)]))
         case _:
             tab.choose(features=tuple(random.sample(others, random.randint(1, 3))))
 

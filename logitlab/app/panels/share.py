@@ -163,7 +163,7 @@ def _private(own: OwnData, study: AnyStudy, model: DataReference | None) -> None
         study.table, study.columns_in_use, study.whole.feature_names
     )
     if own.included and not reusable:
-        _markdown(say("The columns in use have changed since the data was included."))
+        _markdown(say("The columns or rows in use have changed since the data was included."))
     _markdown(
         say(
             "**Your data is not in this link**, only the settings and the names that they use."
@@ -178,6 +178,8 @@ def _private(own: OwnData, study: AnyStudy, model: DataReference | None) -> None
             columns=_columns(study),
         )
     )
+    if study.table.rows < study.table.file_rows:
+        caption(say("The rows that your conditions leave out are not included."))
     if column := disguised_column(study):
         caption(
             say(

@@ -101,7 +101,7 @@ def _unlabelled_row(study: AnyStudy) -> PickedRow | None:
 
 def _last_row(study: AnyStudy) -> int:
     """The highest row number. Rows that the user added come after the file's."""
-    return max(study.table.rows, int(study.data.row_numbers[-1]))
+    return max(study.table.file_rows, int(study.data.row_numbers[-1]))
 
 
 def _row_in_use(study: AnyStudy) -> PickedRow:
@@ -123,7 +123,7 @@ def _row_in_use(study: AnyStudy) -> PickedRow:
         class_cases=tuple(class_cases.tolist()),
         test_cases=data.cases(own[np.isin(own, data.test)]),
         only_blanks_dropped=data.counts is None
-        and not (settings[S.DROP_REPEATS] or settings[S.WITHOUT_ROWS]),
+        and not (settings[S.DROP_REPEATS] or settings[S.WITHOUT_ROWS] or study.table.selection),
     )
 
 
@@ -166,7 +166,6 @@ def find_rows(table: Table, text: str, most: int) -> tuple[int, list[tuple[int, 
             axis=0,
         )
         anywhere |= hits
-        cells = {
-            row + 1: column.text[row].as_py() for row in np.flatnonzero(hits)[:most].tolist()
-        } | cells
+        numbers = table.row_numbers[hits][:most].tolist()
+        cells = {number: table.cell(column, number) for number in numbers} | cells
     return int(anywhere.sum()), sorted(cells.items())[:most]

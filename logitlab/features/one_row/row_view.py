@@ -156,8 +156,9 @@ def source_row_table(study: AnyStudy, row: PickedRow) -> list[Block]:
         return []
     if not row.number or (row.origin == "data" and row.number in study.data.edited_rows):
         return []
-    columns = list(table_holding(study, row).columns.values())[:MOST_COLUMNS]
-    cells = [column.cell(row.number) for column in columns]
+    table = table_holding(study, row)
+    columns = list(table.columns.values())[:MOST_COLUMNS]
+    cells = [table.cell(column, row.number) for column in columns]
     return [TextTable([column.name for column in columns], [cells])]
 
 

@@ -42,7 +42,7 @@ def listing_table(
     data, label, numbers = study.data, study.shown_class, listing.row_numbers[rows].tolist()
 
     def as_written(column: Column) -> Headed:
-        return column.name, [column.cell(number) for number in numbers]
+        return column.name, [listing.table.cell(column, number) for number in numbers]
 
     predicted = listing.predicted(study.threshold)[rows]
     columns: list[Headed] = [
@@ -143,5 +143,5 @@ def _scale(study: AnyStudy) -> Message:
 
 
 def _name_of(listing: Listing, number: int) -> Phrase:
-    cells = (each.cell(number) for each in listing.identifiers[:1])
+    cells = (listing.table.cell(each, number) for each in listing.identifiers[:1])
     return next(cells, "") or say("Row {number:,}", number=number)

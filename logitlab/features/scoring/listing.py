@@ -69,12 +69,14 @@ def _unlabelled(
 ) -> Unlabelled:
     """Reads the rows that have no target. A noise column stands at its mean, 0."""
     lacking = rows_without_class(table, choices) if isinstance(data, Dataset) else np.arange(0)
-    rows = np.setdiff1d(lacking, np.array(data.edited_rows, np.intp) - 1)
+    rows = lacking[~np.isin(table.row_numbers[lacking], data.edited_rows)]
     values = np.zeros((len(rows), len(data.features)))
     for place, feature in enumerate(data.features):
         if len(rows) and feature.name not in noise:
             values[:, place] = feature.read(table.columns[feature.name])[rows]
-    return Unlabelled(key=f"{data.key} unlabelled", row_numbers=rows + 1, values=values)
+    return Unlabelled(
+        key=f"{data.key} unlabelled", row_numbers=table.row_numbers[rows], values=values
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

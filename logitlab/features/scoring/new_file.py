@@ -18,6 +18,7 @@ from logitlab.kit.setting_types import Changes, Settings
 from logitlab.kit.study import AnyStudy
 from logitlab.limits.cache import cached
 from logitlab.preparing.feature import Feature
+from logitlab.preparing.filtering import conditions_of
 from logitlab.preparing.shaping import file_column, names_in, split_code
 from logitlab.reading.file import read_table
 from logitlab.reading.header import ExpectedHeader
@@ -41,6 +42,7 @@ def _layout(
     dates = [each.name for each in features if each.is_date]
     dates += [source for each in features if (source := file_column(table, each.name)) != each.name]
     codes = [split_code(table.columns, text) for text in missing]
+    dates += [each.column for each in conditions_of(table).values() if each.feature.is_date]
     shows_mark = any(map(holds_marks, table.columns.values()))
     headless = table.placement if table.dialect.header_row == 0 else None
     columns = {

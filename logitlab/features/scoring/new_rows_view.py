@@ -8,10 +8,16 @@ from logitlab.errors import DataError
 from logitlab.features.evaluation.scores import curves, majority_score, scores
 from logitlab.features.scoring.matching import by_position
 from logitlab.features.scoring.new_file import layout_of
-from logitlab.features.scoring.outcomes import Outcomes, outcomes_in, with_new_test_rows
+from logitlab.features.scoring.outcomes import (
+    Outcomes,
+    checked_rows,
+    outcomes_in,
+    with_new_test_rows,
+)
 from logitlab.features.scoring.scored import NewRows, far_values, scored_by
 from logitlab.kit.model import Model
 from logitlab.kit.study import AnyStudy, Study
+from logitlab.preparing.filtering import conditions_of, conditions_text
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.shaping import source_of
 from logitlab.reading.table import Table
@@ -26,6 +32,26 @@ def reading_notes(study: AnyStudy, table: Table) -> Iterator[Message]:
     is_only_file = study.trained is not None and table is source_of(study.table)
     if by_position(table, layout_of(study)) and not is_only_file:
         yield say("Neither file has a header, so the columns are matched by their order.")
+    yield from _condition_notes(study, table)
+
+
+def _condition_notes(study: AnyStudy, table: Table) -> Iterator[Message]:
+    checked = checked_rows(table, layout_of(study), study.table)
+    if others := int((~checked.met).sum()):
+        yield say_count(
+            "{count:,} row does not meet the conditions ({conditions}). It is scored too, but left"
+            " out of any evaluation.",
+            "{count:,} rows do not meet the conditions ({conditions}). They are scored too, but"
+            " left out of any evaluation.",
+            others,
+            conditions=conditions_text(conditions_of(study.table)),
+        )
+    if checked.unchecked:
+        yield say(
+            "The new file does not show which rows meet {conditions}, so no row is left out for"
+            " that.",
+            conditions=conditions_text(checked.unchecked),
+        )
 
 
 def cell_notes(study: AnyStudy, model: Model, rows: NewRows) -> Iterator[Message]:

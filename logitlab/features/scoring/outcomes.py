@@ -1,10 +1,10 @@
-"""The new rows' actual classes, where their file has the target; and files that lack it."""
+"""The new rows' actual classes, which of them meet the conditions, and files without a target."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Ints
+from core.arrays import Bools, Ints
 from core.cases import Counts
 from logitlab.errors import DataError
 from logitlab.features.scoring.listing import identifiers
@@ -17,9 +17,11 @@ from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import Study, choices_of
 from logitlab.limits.cache import cached
 from logitlab.preparing.choices import NONE, Choices
+from logitlab.preparing.conditions import Condition
 from logitlab.preparing.counting import cases_of, event_labels
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
+from logitlab.preparing.filtering import conditions_of
 from logitlab.preparing.sampling import Sampling, sampling_of
 from logitlab.preparing.target import read_classes
 from logitlab.reading.column import Column
@@ -38,6 +40,26 @@ class Outcomes:
     blank: int  # rows without a class
     unknown: dict[str, int]  # labels that are no class of the model's, and their rows
     uncounted: bool  # the first file had counts or weights, and this one lacks them
+
+
+@dataclass(frozen=True)
+class CheckedRows:
+    """Which new rows meet the conditions that the first file's rows were chosen by."""
+
+    met: Bools
+    unchecked: dict[str, Condition]  # those whose column the new file lacks, or leaves in doubt
+
+
+@cached
+def checked_rows(table: Table, layout: Layout, first: Table) -> CheckedRows:
+    met, unchecked = np.ones(table.rows, dtype=bool), {}
+    for text, condition in conditions_of(first).items():
+        try:
+            matched = matched_table(table, layout, [condition.column])
+            met &= condition.met_in(matched.columns[condition.column])
+        except DataError:
+            unchecked[text] = condition
+    return CheckedRows(met, unchecked)
 
 
 def outcomes_in(study: Study, table: Table) -> Outcomes | None:
@@ -75,14 +97,15 @@ def _outcomes(
     )
     matched = matched_table(table, layout, (name, *counting.sampling_columns))
     target, unknown = matched.columns[name], dict[str, int]()
+    met = checked_rows(table, layout, first).met
     if trials:
         codes = event_labels(target, choices).codes
     elif choices.cut is not None:
         values = target.numbers.values
         codes = np.where(np.isnan(values), -1, values >= choices.cut)
     else:
-        codes, unknown = _by_label(target, first.columns[name], choices, classes)
-    has_class = codes >= 0
+        codes, unknown = _by_label(target, first.columns[name], choices, classes, met)
+    has_class = met & (codes >= 0)
     cases = cases_of(matched, target, counting if has_class.any() else Choices(), codes, has_class)
     return Outcomes(
         key=f"{matched.key} {choices!r}",
@@ -90,16 +113,16 @@ def _outcomes(
         y=cases.codes.astype(np.intp),
         counts=cases.counts,
         sampling=sampling_of(matched, counting, cases) if len(cases.rows) > 1 else Sampling(),
-        blank=int((~has_class).sum()) - sum(unknown.values()),
+        blank=int((met & ~has_class).sum()) - sum(unknown.values()),
         unknown=unknown,
         uncounted=len(counting.reserved) < len(choices.reserved),
     )
 
 
 def _by_label(
-    new: Column, first: Column, choices: Choices, classes: tuple[str, ...]
+    new: Column, first: Column, choices: Choices, classes: tuple[str, ...], met: Bools
 ) -> tuple[Ints, dict[str, int]]:
-    """Each row's class, as its label had in the first file; and the labels that had none."""
+    """Each row's class, as its label had in the first file; and those in `met` that had none."""
     labels, joint = first.labels, read_classes(first, choices)
     feature = Feature(first.name, labels.names, labels.keys)
     places = [classes.index(name) if name in classes else -1 for name in joint.names]
@@ -107,7 +130,7 @@ def _by_label(
     class_of[labels.codes] = np.array([*places, -1])[joint.codes]
     levels = feature.read(new)
     codes = class_of[np.nan_to_num(levels, nan=-1).astype(np.intp)]
-    return codes, new.labels.tally((codes < 0) & ~np.isnan(levels))
+    return codes, new.labels.tally(met & (codes < 0) & ~np.isnan(levels))
 
 
 def with_new_test_rows(study: Study, scored: Scored, outcomes: Outcomes) -> Study:

@@ -1,6 +1,6 @@
 """Settings that change what a tab shows although their controls may be out of sight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from logitlab.kit import settings as S
@@ -9,13 +9,16 @@ from logitlab.kit.page import Page
 from logitlab.kit.setting_types import Setting, Settings
 from logitlab.kit.study import AnyStudy, additions_of
 from logitlab.preparing.choices import NONE
+from logitlab.preparing.filtering import conditions_of, conditions_text
 from logitlab.reading.labels import label_key
+from logitlab.reading.table import Table
 from logitlab.text.lists import joined
 from logitlab.text.message import NOTHING, Message, say, say_count, strung, verbatim
 
 OF_THE_DATA = (S.NOISE_COLUMNS, S.AXES_ONLY, S.BLANKS, S.EDITS)
 # Whatever an offer changes is among these, so that it stays in sight and can be undone.
 DECISIONS: tuple[Setting[Any], ...] = (
+    S.WHERE,
     *S.COUNTING,
     *S.SAMPLING,
     S.MISSING_CODES,
@@ -46,11 +49,24 @@ def adjustments(page: Page[Any], study: AnyStudy, tab: str | None = None) -> lis
     if tab and page.folds_sliders(tab, study.settings):
         hidden += filter(None, map(setting_of, page.sliders_on(tab, study)))
     settings = _with_acting_additions(study)
-    return decisions(settings) + [
+    decided = [
+        replace(each, text=_kept_text(study.table)) if each.setting is S.WHERE else each
+        for each in decisions(settings)
+    ]
+    return decided + [
         Adjustment(each, usual[each], _text(each, settings[each]))
         for each in dict.fromkeys(hidden)
         if settings[each] != usual[each] and each not in ignored and _acts(study, each)
     ]
+
+
+def _kept_text(table: Table) -> Message:
+    return say(
+        "{conditions} ({kept:,} of {rows:,} rows)",
+        conditions=conditions_text(conditions_of(table)),
+        kept=table.rows,
+        rows=table.file_rows,
+    )
 
 
 def _with_acting_additions(study: AnyStudy) -> Settings:

@@ -9,6 +9,7 @@ from logitlab.features.boosting.training import TreeOptions, tree_rows
 from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.setup.columns import Profile, Role, profile, roles
 from logitlab.features.setup.notes_view import notes_for
+from logitlab.features.setup.rows_view import row_controls
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Beside, Block, Charts, Words
 from logitlab.kit.charts.bars import bar_figure
@@ -119,6 +120,7 @@ def _use(role: Role) -> Message:
 
 def column_actions(shown: Inspection) -> Iterator[Control]:
     table, settings = shown.table, shown.settings
+    yield from row_controls(table, settings)
     unused = [role for role in roles(table, settings) if not (role.used or role.job)]
     for role in unused[:MOST_BUTTONS]:
         features = (*settings.names(S.FEATURES), role.name)

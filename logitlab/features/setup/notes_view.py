@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from logitlab.kit.page import models_of
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.filtering import kept_note
 from logitlab.preparing.schema import Schema
 from logitlab.text import counts
 from logitlab.text.lists import quoted
-from logitlab.text.message import Message, say
+from logitlab.text.message import Message, say, sentences
 
 
 def notes_for(study: AnyStudy, schemas: Iterable[Schema]) -> list[Message]:
@@ -17,6 +18,10 @@ def notes_for(study: AnyStudy, schemas: Iterable[Schema]) -> list[Message]:
 
 
 def study_summary(study: AnyStudy) -> Message:
+    return sentences(_task_summary(study), kept_note(study.table))
+
+
+def _task_summary(study: AnyStudy) -> Message:
     if study.trained:
         return _trained_summary(study, study.trained.file.name)
     assert isinstance(study, Study)

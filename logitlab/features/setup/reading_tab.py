@@ -65,7 +65,8 @@ def _codecs() -> list[str]:
 def preview(shown: Inspection) -> list[Block]:
     columns = list(shown.table.columns.values())[:PREVIEW_COLUMNS]
     cells = zip(*(column.text[:PREVIEW_ROWS].to_pylist() for column in columns), strict=True)
-    rows = [[place, *row] for place, row in enumerate(cells, start=1)]
+    numbers = shown.table.row_numbers[:PREVIEW_ROWS].tolist()
+    rows = [[number, *row] for number, row in zip(numbers, cells, strict=True)]
     remark = say("The first {rows} rows, as the file writes them.", rows=len(rows))
     if len(columns) < len(shown.table.columns):
         remark = say(
@@ -93,7 +94,7 @@ def reading_summary(table: Table) -> Message:
         return say(
             "Read as {format}: {rows:,} rows and {columns:,} columns.",
             format="JSON" if table.origin.format == "json" else "Parquet",
-            rows=table.rows,
+            rows=table.file_rows,
             columns=len(table.columns),
         )
     if table.origin.format == "workbook":
@@ -106,7 +107,7 @@ def reading_summary(table: Table) -> Message:
     values = {
         "source": source,
         "mark": S.DECIMAL.describe(dialect.decimal or "point"),
-        "rows": table.rows,
+        "rows": table.file_rows,
         "columns": len(table.columns),
     }
     if dialect.header_row and dialect.header_rows != 1:

@@ -72,7 +72,7 @@ def retyped(study: Study, text: str) -> Changes:
 def _listed_rows(study: Study) -> dict[int, tuple[str, ...]]:
     """By row number: each feature's cell, and then the class."""
     data = edited_data(unedited(study), study.settings)
-    shown = np.flatnonzero(lists_all_rows(study) | (data.row_numbers > study.table.rows))
+    shown = np.flatnonzero(lists_all_rows(study) | (data.row_numbers > study.table.file_rows))
     return {
         int(data.row_numbers[place]): (
             *_cells(study, dict(enumerate(data.values[place]))),
@@ -110,7 +110,7 @@ def _cells(study: Study, values: Mapping[int, float]) -> tuple[str, ...]:
 
 
 def _next_row(study: Study) -> int:
-    return max(study.table.rows, *_edits(study), 0) + 1
+    return max(study.table.file_rows, *_edits(study), 0) + 1
 
 
 def _edits(study: Study) -> dict[int, Edit]:
@@ -128,7 +128,7 @@ def _edits(study: Study) -> dict[int, Edit]:
 def _changes_with(study: Study, news: Iterable[Edit]) -> Changes:
     """The changes that add these edits. Edits that the data cannot take are refused."""
     merged = _edits(study) | {edit.row: edit for edit in news}
-    edits = [edit for edit in merged.values() if edit.cells or edit.row <= study.table.rows]
+    edits = [edit for edit in merged.values() if edit.cells or edit.row <= study.table.file_rows]
     if len(edits) > MOST_EDITS:
         raise DataError(
             say("At most {most:,} rows can be edited; upload the table instead.", most=MOST_EDITS)

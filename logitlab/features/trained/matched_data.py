@@ -64,7 +64,7 @@ def dataset_with(trained: TrainedFile, schema: Schema, table: Table, choices: Ch
         notes=tuple(note for note in data.notes if note not in untrue),
         key=f"{data.key} for {trained.key}",
         features=features,
-        values=np.ascontiguousarray(schema.read(table).values[data.row_numbers - 1]),
+        values=np.ascontiguousarray(schema.read(table).values[table.places_of(data.row_numbers)]),
     )
 
 
@@ -111,7 +111,8 @@ def data_without_target(
     numbers = (table.columns[each.name].numbers for each in schema.features if not each.levels)
     notes = (*table.notes, *(note for each in numbers for note in each.notes))
     key = f"{table.key} {[each.name for each in schema.features]} for {trained.key}"
-    return schema, _unlabelled(trained, schema, values, key, notes)
+    rows = _unlabelled(trained, schema, values, key, notes)
+    return schema, replace(rows, row_numbers=table.row_numbers)
 
 
 def _unlabelled(

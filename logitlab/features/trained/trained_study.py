@@ -24,6 +24,7 @@ from logitlab.kit.setting_types import Setting, Settings
 from logitlab.kit.study import AnyStudy, Study, axes_for, choices_of, with_found_columns
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Observations
+from logitlab.preparing.filtering import check_filter
 from logitlab.preparing.schema import Schema
 from logitlab.reading.file import read_table
 from logitlab.reading.header import ExpectedHeader
@@ -94,6 +95,7 @@ def _matched(
 ) -> tuple[Schema, Observations]:
     if table is None:
         return data_without_rows(trained)
+    check_filter(table)
     check_predicting(trained, table.rows)
     if not goes_by_position(trained, table):
         settings = settings.changed({S.FEATURES: None})

@@ -13,6 +13,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.study import Study
 from logitlab.preparing.blanks import training_blanks
 from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.filtering import kept_note
 from logitlab.preparing.terms import Bend
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import Message, say, say_count, sentences
@@ -89,6 +90,7 @@ def sampling_sentences(data: Dataset) -> Iterator[Message]:
 
 def _row_sentences(study: Study) -> Iterator[Message]:
     data = study.data
+    yield kept_note(study.table)
     if len(data.test):
         yield say(
             "The rows held back for testing ({rows:,}) are not included.",
