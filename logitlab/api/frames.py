@@ -18,6 +18,7 @@ from logitlab.errors import DataError
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Changes, Settings
+from logitlab.preparing.labelling import LabelledColumn
 from logitlab.preparing.shaping import names_in
 from logitlab.reading.column import Column
 from logitlab.reading.grid import Placement
@@ -103,7 +104,7 @@ def settings_from_dtypes(frame: pd.DataFrame, table: Table, settings: Settings) 
     numeric, categorical, references, doubts = [], [], [], {}
     for column in map(table.column, names_in(table).values()):
         series = series_of(frame, table, column.name)
-        if column.name in decided:
+        if column.name in decided or isinstance(column, LabelledColumn):
             continue
         if _holds_numbers(series):
             if column.kind != "number" and column.numbers.parsed:

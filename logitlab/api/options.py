@@ -181,6 +181,7 @@ def _check_owner(page: Page[Study], given: list[Setting[Any]], spelling: Spellin
 def _check_names(study: AnyStudy, given: Settings, spelling: Spelling) -> None:
     offered = dict.fromkeys((S.X, S.Y, S.EFFECT, S.EFFECT_BY), study.whole.feature_names)
     offered[S.SHOWN_CLASS] = list(study.data.classes)
+    given = given.changed({S.SHOWN_CLASS: study.settings[S.SHOWN_CLASS]})  # a code is now its label
     for setting, names in offered.items():
         if (name := given[setting]) is not None:
             check_among(spelling.name(setting.key), name, names)

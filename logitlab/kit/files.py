@@ -12,14 +12,21 @@ from logitlab.kit.samples import SAMPLES, sample_csv
 from logitlab.kit.setting_types import Changes, Setting, Settings
 from logitlab.limits.cache import cached
 from logitlab.preparing.filtering import filter_of, kept_rows, with_filter
-from logitlab.preparing.shaping import checked_names, new_names, shape, source_of, split_code
+from logitlab.preparing.labelling import labelled, split_label
+from logitlab.preparing.shaping import (
+    ShapedTable,
+    checked_names,
+    new_names,
+    shape,
+    source_of,
+    split_code,
+)
 from logitlab.preparing.times import split_part
 from logitlab.reading.file import read_table
 from logitlab.reading.table import Dialect, Table
 
 Misfit = tuple[Setting[Any], str]  # a setting, and its value that the data does not have
 
-_shaped = cached(shape)
 _kept_rows = cached(kept_rows)
 
 
@@ -69,31 +76,39 @@ def _read(file: File, dialect: Dialect) -> Table:
 
 
 def shaped(table: Table, settings: Settings) -> Table:
-    """The rows that are kept, with new names and missing codes. Shaping twice is as once."""
-    shaping = settings.names(S.RENAME), settings.names(S.MISSING_CODES)
+    """The rows that are kept, with new names, missing codes and labels. It can be done twice."""
+    shaping = tuple(map(settings.names, (S.RENAME, S.MISSING_CODES, S.LABELS)))
     source, where = source_of(table), settings.names(S.WHERE)
     parts = tuple(name for name in settings.names(S.FEATURES) if all(split_part(name)))
     if where or source.selection:
         return _filtered(source, where, shaping, parts)
-    return _shaped(source, *shaping, parts) if any(shaping) or parts else source
+    return _shaped(source, shaping, parts) if any(shaping) or parts else source
+
+
+@cached
+def _shaped(
+    table: Table, shaping: tuple[tuple[str, ...], ...], parts: tuple[str, ...]
+) -> ShapedTable:
+    renames, missing, labels = shaping
+    return labelled(shape(table, renames, missing, parts), labels)
 
 
 @cached
 def _filtered(
     source: Table,
     where: tuple[str, ...],
-    shaping: tuple[tuple[str, ...], tuple[str, ...]],
+    shaping: tuple[tuple[str, ...], ...],
     parts: tuple[str, ...],
 ) -> Table:
-    chosen = filter_of(_shaped(source, *shaping, ()), where)
+    chosen = filter_of(_shaped(source, shaping, ()), where)
     earlier = source.selection.conditions if source.selection else ()
     is_settled = chosen.kept.all() and chosen.conditions.keys() <= set(earlier)
     rows = source if is_settled else _kept_rows(source, chosen)
-    return with_filter(shape(rows, *shaping, parts), source, chosen)
+    return with_filter(_shaped(rows, shaping, parts), source, chosen)
 
 
 def resolve_shaping(table: Table, settings: Settings) -> tuple[Settings, list[Misfit]]:
-    """The settings without renames and codes of columns that the table lacks; and those."""
+    """The settings without renames, codes and labels of columns that the table lacks; and those."""
     source = source_of(table)
     renames = tuple(
         text
@@ -107,6 +122,10 @@ def resolve_shaping(table: Table, settings: Settings) -> tuple[Settings, list[Mi
         text for text in settings.names(S.MISSING_CODES) if accepted(split_code, names, text)
     )
     kept: dict[Setting[Any], tuple[str, ...]] = {S.RENAME: renames, S.MISSING_CODES: missing}
+    if labels := settings.names(S.LABELS):
+        named = _shaped(source, (renames, missing, ()), ())
+        labels = tuple(text for text in labels if accepted(split_label, named, text))
+        kept[S.LABELS] = labels if accepted(_shaped, source, (renames, missing, labels), ()) else ()
     # Shared data lacks the columns that were not in use, which is nobody's mistake.
     return settings.changed(kept), dropped(settings, kept) if source.placement else []
 

@@ -175,6 +175,16 @@ MISSING_CODES = Names(
     help=say("Cells to read as blank: a VALUE such as 999 in every column, or COLUMN=VALUE."),
     refers=Refers.COLUMN_VALUE,
 )
+LABELS = Names(
+    "labels",
+    label=say("Value labels"),
+    default=(),
+    help=say(
+        "COLUMN=CODE=LABEL: shows a value under a label, as in SEX=2=female. The column becomes"
+        " categories."
+    ),
+    refers=Refers.COLUMN_VALUE,
+)
 WHERE = Names(
     "where",
     label=say("Rows kept"),
@@ -185,7 +195,7 @@ WHERE = Names(
     ),
     refers=Refers.CONDITION,
 )
-SHAPING = (RENAME, MISSING_CODES, WHERE)
+SHAPING = (RENAME, MISSING_CODES, LABELS, WHERE)
 
 
 # What a row stands for

@@ -8,6 +8,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.axes import most_informative_pair
 from logitlab.kit.files import Misfit, NewFile, accepted, dropped, resolve_shaping, shaped
 from logitlab.kit.model import TrainedModel
+from logitlab.kit.named_values import in_labels
 from logitlab.kit.plane import Plane, plane_of
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Setting, Settings
@@ -206,6 +207,7 @@ def resolve_settings(table: Table, settings: Settings) -> tuple[Settings, list[M
 
     keep(S.TARGET, table.columns.__contains__)
     target = settings[S.TARGET] or usual_target(table, settings)
+    settings = in_labels(table, settings, S.CLASSES, target)
     for setting in (S.COUNT, S.TRIALS, S.WEIGHTS):
         keep(setting, lambda name: name in table.columns and name != target)
     for setting in (S.GROUP, S.TIME):
@@ -298,6 +300,7 @@ def on_axes(data: Dataset, axes: tuple[int, ...]) -> Dataset:
 def study_of(page: "Page[Any]", name: str, table: Table, settings: Settings) -> Study:
     table = shaped(table, settings)
     target = settings[S.TARGET] or usual_target(table, settings)
+    settings = in_labels(table, settings, page.settings, target)
     found = with_found_columns(table, settings.changed({S.TARGET: target}))
     settings = found.changed({S.TARGET: settings[S.TARGET]})  # a guess gets its note
     whole = data = _whole_of(table, settings)

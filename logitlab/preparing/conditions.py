@@ -5,14 +5,15 @@ import operator
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from core.arrays import Bools
+from core.arrays import Bools, Floats
 from logitlab.errors import DataError
 from logitlab.preparing.feature import Feature
+from logitlab.preparing.labelling import LabelledColumn, Pairs, key_of_text, unlabelled, with_labels
 from logitlab.reading.amounts import read_numbers
 from logitlab.reading.column import Column
 from logitlab.reading.days import read_dates
@@ -36,6 +37,7 @@ class Condition:
     sign: str
     values: tuple[float, ...]  # as `feature` reads them; none stands for a missing value
     shown_value: str
+    labels: Pairs = ()  # if the value is one of them
 
     @property
     def column(self) -> str:
@@ -50,12 +52,16 @@ class Condition:
             return say("{column} is missing", column=self.column)
         return say("{column} is not missing", column=self.column)
 
+    def _read(self, column: Column) -> Floats:
+        coded = unlabelled(column)
+        return self.feature.read(with_labels(coded, self.labels) if self.labels else coded)
+
     def missing_in(self, column: Column) -> Bools:
-        return np.isnan(self.feature.read(column))
+        return np.isnan(self._read(column))
 
     def met_in(self, column: Column) -> Bools:
         """Which rows meet it. A missing value meets no comparison with a value, not even ≠."""
-        cells = self.feature.read(column)
+        cells = self._read(column)
         if not self.values:
             return np.asarray(np.isnan(cells) == (self.sign == "="))
         if self.feature.is_date and not self.feature.has_time:
@@ -102,7 +108,10 @@ def read_condition(table: Table, text: str) -> Condition:
     if sign == "=" and value.startswith("=") and find_label(column.labels.names, value) is None:
         value = value[1:].strip()  # ==, as programmers write it
     if not value and sign not in ORDERED:
-        return Condition(_usual_feature(column), sign, (), "")
+        return Condition(_usual_feature(unlabelled(column)), sign, (), "")
+    if isinstance(column, LabelledColumn) and value and (found := _on_label(column, sign, value)):
+        return found
+    column = unlabelled(column)
     if sign in ORDERED or not _usual_feature(column).levels:
         return _on_amounts(column, sign, value, of_some_rows=table.selection is not None)
     return _on_category(column, sign, value, of_some_rows=table.selection is not None)
@@ -150,6 +159,18 @@ def _on_category(column: Column, sign: str, value: str, *, of_some_rows: bool) -
         names, keys = (*names, value), (*keys, key)
     place = keys.index(key) if key in keys else place_of_label(names, value, column.name)
     return Condition(Feature(column.name, names, keys), sign, (place,), names[place])
+
+
+def _on_label(column: LabelledColumn, sign: str, value: str) -> Condition | None:
+    """A comparison with a label, or with its only code. One of several codes means only itself."""
+    label = column.label_of(value)
+    if not label or (len(codes := column.codes_of(label)) > 1 and not column.codes_of(value)):
+        return None
+    if sign in ORDERED:
+        code = codes[-1] if sign in ("<=", ">") else codes[0]
+        return replace(_on_amounts(column.coded, sign, code, of_some_rows=False), shown_value=label)
+    feature = Feature(column.name, (label,), (key_of_text(codes[0]),))
+    return Condition(feature, sign, (0,), label, column.pairs)
 
 
 def _lone_cell(text: str) -> Spellings:

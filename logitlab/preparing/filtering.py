@@ -11,6 +11,7 @@ from core.arrays import Bools
 from logitlab.errors import DataError
 from logitlab.limits import jobs
 from logitlab.preparing.conditions import Condition, read_condition
+from logitlab.preparing.labelling import unlabelled
 from logitlab.preparing.repeats import excerpt, known_repeats
 from logitlab.preparing.shaping import CodedColumn, ShapedTable, source_of
 from logitlab.reading.file import table_of_cells
@@ -68,7 +69,7 @@ def _checked_filter(table: Table, texts: Sequence[str]) -> Filter:
         stated = conditions_text(conditions)
         raise DataError(say("No row meets all of the conditions: {stated}.", stated=stated))
     notes = _missing_notes({name: int((rows & possible).sum()) for name, rows in missing.items()})
-    columns = (table.columns[each.column] for each in conditions.values())
+    columns = (unlabelled(table.columns[each.column]) for each in conditions.values())
     codes = (code for c in columns if isinstance(c, CodedColumn) for code in c.missing_codes)
     return Filter(
         conditions=conditions, kept=kept, missing_codes=frozenset(codes), notes=tuple(notes)

@@ -12,6 +12,7 @@ from logitlab.kit.files import File
 from logitlab.kit.study import AnyStudy
 from logitlab.limits import sizes
 from logitlab.preparing.filtering import conditions_of
+from logitlab.preparing.labelling import LabelledColumn
 from logitlab.preparing.shaping import names_in, source_of, unshaped
 from logitlab.reading.table import Selection, Table
 from logitlab.sharing.links import LONGEST_QUERY, DataReference, query_of, write_link
@@ -43,8 +44,10 @@ class Included:
         self, table: Table, columns: frozenset[str], features: Collection[str]
     ) -> DataReference | None:
         """A reference to just these columns and rows, if any. A stored copy cannot be narrowed."""
-        compared = (each.column for each in conditions_of(table).values())
-        if self.disguised and names_in(table).get(self.disguised) in (*features, *compared):
+        if self.disguised and names_in(table).get(self.disguised) in (
+            *features,
+            *_with_named_values(table),
+        ):
             return None
         key, (table, columns) = source_of(table).key, _unshaped(table, columns)
         if key != self.table_key or not columns <= self.columns:
@@ -67,12 +70,21 @@ def _unshaped(table: Table, columns: frozenset[str]) -> tuple[Table, frozenset[s
     return unshaped(table), in_file
 
 
+def _with_named_values(table: Table) -> list[str]:
+    """The columns whose values a condition or a label names, and which so cannot be disguised."""
+    labelled = (name for name, each in table.columns.items() if isinstance(each, LabelledColumn))
+    return [*labelled, *(each.column for each in conditions_of(table).values())]
+
+
 def disguised_column(study: AnyStudy) -> str | None:
     """The group column, whose identifiers no model needs unless it has another use."""
     sampling = study.whole.sampling
     others = (*study.whole.feature_names, sampling.time_column, sampling.weights_column)
-    compared = (each.column for each in conditions_of(study.table).values())
-    return None if sampling.group_column in (*others, *compared) else sampling.group_column
+    return (
+        None
+        if sampling.group_column in (*others, *_with_named_values(study.table))
+        else sampling.group_column
+    )
 
 
 def _has_room(study: AnyStudy, data: DataReference, model: DataReference | None) -> bool:

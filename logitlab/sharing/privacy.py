@@ -11,6 +11,7 @@ from logitlab.kit.study import AnyStudy, condition_columns, named_columns
 from logitlab.preparing.additions import pair_in
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.filtering import FilteredTable
+from logitlab.preparing.labelling import unlabelled
 from logitlab.preparing.shaping import CodedColumn, new_names
 from logitlab.preparing.times import split_part
 from logitlab.reading.table import Table
@@ -60,7 +61,9 @@ def in_use_only(settings: Settings, table: Table | None = None, *data: Observati
 
 
 def _columns_with_code(table: Table, code: str) -> set[str]:
-    coded = (each for each in table.columns.values() if isinstance(each, CodedColumn))
+    coded = (
+        each for each in map(unlabelled, table.columns.values()) if isinstance(each, CodedColumn)
+    )
     holders = {each.name for each in coded if code in each.missing_codes}
     if isinstance(table, FilteredTable) and code in table.filter.missing_codes:
         holders |= {each.column for each in table.filter.conditions.values()}

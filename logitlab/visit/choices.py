@@ -9,6 +9,7 @@ from typing import Any
 from logitlab.catalog import SETTINGS
 from logitlab.errors import DataError
 from logitlab.kit import settings as S
+from logitlab.kit.named_values import in_codes
 from logitlab.kit.page import Page
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Changes, Refers, Setting, Settings, SomeSettings
@@ -146,6 +147,8 @@ class ChosenSettings:
         if S.SHEET in changes:
             sheet = self.values.get(S.SHEET.key) or (table.dialect.sheet if table else None)
             self._switch(S.SHEET, sheet, changes[S.SHEET], [*self.values])
+        if S.LABELS in changes and table:
+            self._use_codes(table, target)
         if S.RENAME in changes:
             self._rename(changes[S.RENAME])
             if group := self.shown.get(S.GROUP.key):  # it may have been found by its old name
@@ -225,6 +228,13 @@ class ChosenSettings:
             else:
                 set_aside[key, value] = waiting
         self.set_aside = set_aside
+
+    def _use_codes(self, table: Table, target: str | None) -> None:
+        """Makes every choice name values by their codes, which a new label does not change."""
+        self.values = dict(in_codes(table, Settings(self.values), ALL, target).values)
+        for (key, value), waiting in self.set_aside.items():
+            if key == S.TARGET.key and value in table.columns:
+                waiting.update(in_codes(table, Settings(waiting), ALL, value).values)
 
     def _switch(
         self, setting: Setting[Any], old: str | None, new: str | None, tied: list[str]

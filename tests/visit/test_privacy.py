@@ -126,6 +126,7 @@ NAMED = {
     "units": ("QB=2",),
     "interactions": ("QA*QC",),
     "missing": ("QC.2", "QB=5"),
+    "labels": ("QC=QC.1=QC one",),
     "rename": ("QD=QD+",),
     "edits": ("1,QF.0,QC.1",),
 }

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from logitlab.errors import DataError
 from logitlab.features.scoring.scales import Scale, on_scale
 from logitlab.preparing.feature import Feature
+from logitlab.preparing.labelling import Pairs, with_labels
 from logitlab.preparing.shaping import CodedColumn, without_codes
 from logitlab.preparing.times import part_column, split_part
 from logitlab.reading.column import Column, typed_column
@@ -35,6 +36,7 @@ class ColumnLayout:
     is_zero_or_one: bool = False  # whether those are its only numbers
     scale: Scale | None = None  # only of numbers
     date_order: str | None = None  # only of dates that showed or were given one
+    labels: Pairs = ()  # unless the model takes the codes as numbers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,7 +118,8 @@ def matched_table(table: Table, layout: Layout, names: Iterable[str]) -> Table:
         if known.date_order and not column.date_order:
             column = replace(column, date_order=known.date_order)
         column = without_codes(column, known.codes) if known.codes else column
-        columns[name] = _as_zero_or_one(column) if known.is_zero_or_one else column
+        column = _as_zero_or_one(column) if known.is_zero_or_one else column
+        columns[name] = with_labels(column, known.labels) if known.labels else column
     return replace(table, key=f"{table.key} as {layout.key} {names!r}", columns=columns)
 
 

@@ -19,6 +19,7 @@ from logitlab.kit.study import AnyStudy
 from logitlab.limits.cache import cached
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.filtering import conditions_of
+from logitlab.preparing.labelling import LabelledColumn
 from logitlab.preparing.shaping import file_column, names_in, split_code
 from logitlab.reading.file import read_table
 from logitlab.reading.header import ExpectedHeader
@@ -54,6 +55,9 @@ def _layout(
             is_zero_or_one=holds_zero_or_one(table.columns[name]),
             scale=Scale.of(column.numbers) if name in numbers else None,
             date_order=(column.date_order or column.dates.shown_order) if name in dates else None,
+            labels=column.pairs
+            if isinstance(column, LabelledColumn) and name not in numbers
+            else (),
         )
         for in_file, name in names_in(table).items()
         for column in [table.columns[name]]

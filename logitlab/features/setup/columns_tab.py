@@ -8,6 +8,7 @@ from logitlab.errors import DataError
 from logitlab.features.boosting.training import TreeOptions, tree_rows
 from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.setup.columns import Profile, Role, profile, roles
+from logitlab.features.setup.labels_view import label_controls
 from logitlab.features.setup.notes_view import notes_for
 from logitlab.features.setup.rows_view import row_controls
 from logitlab.kit import settings as S
@@ -121,6 +122,7 @@ def _use(role: Role) -> Message:
 def column_actions(shown: Inspection) -> Iterator[Control]:
     table, settings = shown.table, shown.settings
     yield from row_controls(table, settings)
+    yield from label_controls(table, settings)
     unused = [role for role in roles(table, settings) if not (role.used or role.job)]
     for role in unused[:MOST_BUTTONS]:
         features = (*settings.names(S.FEATURES), role.name)

@@ -20,11 +20,13 @@ from logitlab.features.trained.trained_trees import TrainedTrees, check_predicti
 from logitlab.kit import settings as S
 from logitlab.kit.axes import most_informative_pair
 from logitlab.kit.files import File, dialect_of, shaped
-from logitlab.kit.setting_types import Setting, Settings
+from logitlab.kit.named_values import in_codes, in_labels
+from logitlab.kit.setting_types import Setting, Settings, SomeSettings
 from logitlab.kit.study import AnyStudy, Study, axes_for, choices_of, with_found_columns
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.filtering import check_filter
+from logitlab.preparing.labelling import unlabelled
 from logitlab.preparing.schema import Schema
 from logitlab.reading.file import read_table
 from logitlab.reading.header import ExpectedHeader
@@ -49,6 +51,8 @@ def trained_study(
         idle += [*S.SHAPING, S.ROW, S.NEW_ROW]
     settings = settings.changed({each: each.default for each in idle})
     table = shaped(table, settings) if table else None
+    if table and settings[S.LABELS]:
+        table, settings = _with_only_classes_labelled(table, settings, (*page.settings, S.POSITIVE))
     if table and settings[S.TARGET]:  # no row is held out, so their order in time plays no part
         settings = with_found_columns(table, settings).changed({S.TIME: None})
     schema, whole = _matched(trained, table, settings)
@@ -80,6 +84,17 @@ def trained_study(
         return study
     filled |= {S.GIVEN: "target", S.TARGET: data.target, S.CLASS_ORDER: data.classes}
     return Study(**vars(replace(study, page=page, settings=settings.changed(filled))))
+
+
+def _with_only_classes_labelled(
+    table: Table, settings: Settings, among: SomeSettings
+) -> tuple[Table, Settings]:
+    """The table and settings with codes in every other column, since the model learnt those."""
+    target = settings[S.TARGET] and table.column(settings[S.TARGET] or "").name
+    columns = {n: each if n == target else unlabelled(each) for n, each in table.columns.items()}
+    settings = in_codes(table, settings, (S.TYPED,), None)
+    coded = replace(table, key=f"{table.key} coded but {target!r}", columns=columns)
+    return coded, in_labels(coded, settings, among, target)
 
 
 @cached
