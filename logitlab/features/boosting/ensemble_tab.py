@@ -41,8 +41,8 @@ from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
 
 TUNING_ADVICE = say(
-    "Choose the number of rounds in Tuning. Picking it from the held-out curve would make that log"
-    " loss look better than it is."
+    "Tuning can suggest the number of rounds. A score that was used to choose it looks a little"
+    " better than it is."
 )
 
 

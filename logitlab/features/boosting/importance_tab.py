@@ -166,7 +166,8 @@ def _importance_lead(name: str, share: float | None, by: str) -> Message:
     values = {"feature": quoted(name), "share": percent(share, 0)}
     return {
         "gain": say(
-            "{feature} has {share} of the gain, which is how much the splits improve the fit.",
+            "Splits on {feature} give {share} of the total gain, which is the trees' improvement"
+            " on their training rows.",
             **values,
         ),
         "cover": say(

@@ -83,8 +83,8 @@ def _start(growth: Growth, rows: Residuals) -> Step:
         NOTHING
         if growth.round_index
         else say(
-            "This initial prediction is the first leaf. It is not multiplied by the learning rate"
-            " η."
+            "This starting value is often drawn as a single leaf. Each tree adds a correction to"
+            " it, and only the corrections are multiplied by the learning rate η."
         )
     )
     return Step(lead=text, more=more, table=rows_table(rows, {scale: rows.log_odds}), bars=False)

@@ -143,7 +143,7 @@ def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
     header: list[Phrase] = [
         say("Row"),
         say("Actual"),
-        say("Probability of"),
+        say("Class compared"),
         MODEL_TITLES["linear"],
         MODEL_TITLES["trees"],
         *(feature.name for feature in features),

@@ -93,7 +93,8 @@ def _lead(data: Dataset, swarms: Mapping[ModelKind, Swarm], gaps: Floats) -> Ite
                 trees=first(trees),
             )
         yield say(
-            "They differ most over {feature}: on average by {gap} in log-odds.",
+            "Row by row, they disagree most about the contribution of {feature}: on average by"
+            " {gap} in log-odds.",
             feature=first(gaps),
             gap=number(gaps.max(), 3),
         )

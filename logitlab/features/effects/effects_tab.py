@@ -37,8 +37,8 @@ from logitlab.text.table import Cell, TextTable
 
 Subject = TypeVar("Subject", bound=AnyStudy)
 PARTIAL_DEPENDENCE = say(
-    "Model: the average predicted probability if every row had that value (partial dependence). It"
-    " does not show a cause."
+    "“Model” shows the average prediction if every row had the value on the x-axis (partial"
+    " dependence). It does not show a cause."
 )
 BY_GROUP = say(
     "Each colour is the partial dependence within one group; the headline is for all groups. It"

@@ -80,7 +80,8 @@ def _held_rows(data: Dataset) -> Message:
             rows=rows,
         )
     return say(
-        "Held-out scores come from {folds}-fold cross-validation. The final model uses all rows.",
+        "Each row is scored by a model that was fitted without it ({folds}-fold"
+        " cross-validation). The final model uses all rows.",
         folds=len(data.scoring_folds),
     )
 

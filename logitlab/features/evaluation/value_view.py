@@ -254,15 +254,15 @@ def _verdict(study: Study, valued: _Valued) -> Message:
         return current
     if capacity_share(study.settings):
         best = say(
-            "Within your capacity, the best threshold on held-out folds is {best:g}.",
+            "In cross-validation, the best threshold within your capacity is {best:g}.",
             best=valued.best,
         )
     else:
-        best = say("The best threshold on held-out folds is {best:g}.", best=valued.best)
+        best = say("In cross-validation, the best threshold is {best:g}.", best=valued.best)
     if valued.best == study.threshold:
         return sentences(best, current)
     gain = say(
-        "On the {rows} it is worth {value} {per}, against {now} at {threshold:g}.",
+        "On the {rows}, gains minus losses come to {value} {per}, against {now} at {threshold:g}.",
         value=number(valued.value(valued.best)),
         **values,
     )

@@ -60,7 +60,11 @@ def _logistic_view(study: Study) -> list[Block]:
         landscape_figure(landscape, run, steps),
     ]
     player = Player(STEP, steps, step, [_caption(run, each) for each in steps])
-    scale = say("θ is for standardised predictors.") if run.options.standardise else NOTHING
+    scale = (
+        say("The predictors are standardised here, so θ is not in the original units.")
+        if run.options.standardise
+        else NOTHING
+    )
     return [
         Charts(figures, player=player, narrowest=THREE_ABREAST),
         _advice(run),
@@ -175,7 +179,7 @@ def _one_vs_rest_advice(curves: Sequence[CostCurve]) -> Words:
         return Words(say("One-vs-rest: all {models} models have converged.", models=len(curves)))
     worst = max(unfinished, key=lambda each: (each.run.verdict == "diverged", each.run.gap))
     opening = say(
-        "One-vs-rest, for the class that is furthest from converging, {name}.",
+        "In one-vs-rest, the model for {name} is furthest from converging.",
         name=quoted(worst.name),
     )
     return _advice(worst.run, opening)

@@ -52,7 +52,15 @@ def penalty_words(model: LinearModel, rows: int) -> list[Words]:
     mean = formula("C = 1 / (mλ) = 1 / ({rows:,} × {lam}) = {c}", **values)
     summed = formula("C = 1 / λ = 1 / {summed} = {c}", summed=number(lam * rows), **values)
     lines = [
-        say("For the mean loss of m = {rows:,} rows, as here: {formula}", rows=rows, formula=mean),
-        say("For a loss summed over the rows, λ is m times larger: {formula}", formula=summed),
+        say(
+            "scikit-learn states the penalty as C. With m = {rows:,} rows, {formula}",
+            rows=rows,
+            formula=mean,
+        ),
+        say(
+            "Books that sum the loss, where we average it, have a λ that is m times larger:"
+            " {formula}",
+            formula=summed,
+        ),
     ]
     return [Words(each, "formula") for each in lines]

@@ -69,8 +69,8 @@ def _logistic_row(study: Study, model: LinearModel) -> list[Block]:
     p = float(model.probabilities(row.values[None])[0, 1])
     total, probability = number(waterfall.total), percent(p, 2)
     lead = say(
-        "For this row, the probability of {positive} is {p}. The bars show how each predictor"
-        " moves the log-odds, from the average row to z = {total}.",
+        "For this row, the probability of {positive} is {p}. The bars start at an average row's"
+        " log-odds, and end at this row's: z = {total}.",
         total=total,
         p=probability,
         positive=quoted(data.titles[1]),
@@ -149,8 +149,8 @@ def _one_row_view(study: Study, model: LinearModel) -> list[Block]:
     probabilities = model.probabilities(row.values[None])
     p, title = float(probabilities[0, label]), data.titles[label]
     lead = say(
-        "For this row, the probability of {label} is {p}. The bars show how each predictor moves"
-        " its log-odds against {rival}, from the average row to {total}.",
+        "For this row, the probability of {label} is {p}. The bars show the log-odds of that"
+        " class against {rival}: they start at an average row's, and end at this row's, {total}.",
         total=number(waterfall.total),
         label=quoted(title),
         rival=against,

@@ -57,8 +57,8 @@ def _data_part(study: Study) -> list[Block]:
         )
         written.append(Words(balancing))
     lead = say(
-        "A row costs −log of the probability given to its actual class. The average of that is"
-        " convex, so gradient descent cannot get stuck in a local minimum."
+        "A row costs −log of the probability given to its actual class. The average cost is"
+        " convex (bowl-shaped), so gradient descent cannot get stuck in a local minimum."
     )
     flat = say(
         "Squared error through the sigmoid flattens out on both sides, and there descent barely"
@@ -78,7 +78,7 @@ def _data_part(study: Study) -> list[Block]:
         Words(lead, "lead"),
         Charts([row_cost_figure(data), *_slice_figures(costs)], narrowest=THREE_ABREAST),
         Words(flat),
-        Words(say("Three names for one quantity"), "heading"),
+        Words(say("Likelihood, log-likelihood and cross-entropy (log loss)"), "heading"),
         Words(same_optimum),
         derivation_table(data, linear_of(study)),
         Folded(say("How this is computed"), [*written, notes]),

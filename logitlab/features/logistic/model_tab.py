@@ -153,8 +153,8 @@ def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> Mes
     label = quoted(plane.classes[boundary.only_class])
     if not boundary.terms:
         return say(
-            "There is no boundary, because the plotted predictors have coefficients of 0: every"
-            " prediction in this picture is {label}.",
+            "There is no boundary: the plotted predictors have coefficients of 0, so every point"
+            " gets the same probability, which counts as {label}.",
             label=label,
         )
     return say(

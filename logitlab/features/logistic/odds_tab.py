@@ -136,7 +136,7 @@ def _odds_sentences(data: Dataset, scenario: OddsScenario) -> Iterator[Message]:
         )
     if change.log_odds_change:
         yield say(
-            "A probability of {before} becomes {after}, {points}.",
+            "For example, a probability of {before} would become {after}, {points}.",
             before=percent(change.probability_before, 2),
             after=percent(change.probability_after, 2),
             points=_points_phrase(change),

@@ -228,18 +228,18 @@ def _crossing_sentences(lesson: LineAndSigmoid) -> Iterator[Message]:
     shown = partial(lesson.feature.shown, digits=4)
     if lesson.outliers:
         yield say(
-            "The line crosses 0.5 at {line} (without the outlier, at {line_before}).",
+            "The line reaches 0.5 at x = {line} (without the outlier, at {line_before}).",
             line=shown(at.line),
             line_before=shown(at.line_before),
         )
     else:
-        yield say("The line crosses 0.5 at {line}.", line=shown(at.line))
+        yield say("The line reaches 0.5 at x = {line}.", line=shown(at.line))
     if at.sigmoid is None:
         yield say(
             "This predictor separates the classes, so a steeper sigmoid would always fit better."
         )
     else:
-        yield say("The sigmoid crosses at {sigmoid}.", sigmoid=shown(at.sigmoid))
+        yield say("The sigmoid reaches it at x = {sigmoid}.", sigmoid=shown(at.sigmoid))
 
 
 def _fit_warnings(study: Study) -> list[Message]:

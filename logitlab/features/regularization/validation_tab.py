@@ -76,20 +76,20 @@ def _best_sentence(path: Path, result: Validation) -> Message:
 def _one_error_sentence(path: Path, result: Validation) -> Message:
     index = result.one_standard_error
     if index == result.best:
-        return say("No stronger penalty on the path comes within one standard error of that.")
+        return say("No stronger penalty on the path scores within one standard error of the best.")
     lam = number(path.lams[index], 3)
     count, at_best = path.count_in_use(index), path.count_in_use(result.best)
     if count < at_best:
         return say(
-            "The strongest penalty within one standard error of that, λ = {lam}, gives a simpler"
-            " model that is about as good: {terms} instead of {at_best:,}.",
+            "λ = {lam} gives a simpler model, with {terms} instead of {at_best:,}. It is the"
+            " strongest penalty whose score is within one standard error of the best.",
             lam=lam,
             terms=counts.terms(count),
             at_best=at_best,
         )
     return say(
-        "The strongest penalty within one standard error of that, λ = {lam}, is about as good. It"
-        " shrinks the coefficients more, but uses no fewer terms.",
+        "λ = {lam} is the strongest penalty whose score is within one standard error of the best."
+        " It shrinks the coefficients more, but uses no fewer terms.",
         lam=lam,
     )
 

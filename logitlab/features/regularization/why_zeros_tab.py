@@ -83,8 +83,8 @@ def _view(study: Study) -> list[Block]:
     geometry = geometry_of(study)
     free = say("Almost no penalty") if geometry.separated else say("No penalty")
     budget = say(
-        "A penalty is a budget for the coefficients, and the best fit lies where a cost contour"
-        " just touches it."
+        "A penalty keeps the coefficients inside a shape. Each ring joins equally good fits, and"
+        " the best allowed fit is where a ring first touches the shape."
     )
     verdict, remark = _lasso_outcome(geometry)
     slack = say("The star lies within the circle, so ridge changes nothing.")

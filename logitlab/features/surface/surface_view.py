@@ -60,8 +60,8 @@ def _model_remarks(plane: Plane, models: Sequence[Model]) -> Iterator[Message]:
 def tile_key(plane: Plane) -> Message:
     if len(plane.classes) == 2:
         return say(
-            "Each tile shows its rows' observed rate of {label}, then their mean predicted"
-            " probability. Hover for details.",
+            "In each tile, the first number is the observed rate of {label}, and the second is"
+            " the mean predicted probability.",
             label=quoted(plane.classes[1]),
         )
     return say(

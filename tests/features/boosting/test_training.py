@@ -181,7 +181,7 @@ def test_a_model_explains_itself_without_rows_or_parameters():
     assert [str(fact.text) for fact in boxes[0].facts] == ["cover 10", "gain 6"]
     assert [str(fact.text) for fact in boxes[4].facts] == ["cover 4", "η × output −0.75"]
     assert (boxes[2].children, boxes[2].cover_share) == ((4, 3), 0.7)
-    assert "“age” has 75% of the gain," in words(importance_blocks(model, "gain"))
+    assert "Splits on “age” give 75% of the total gain," in words(importance_blocks(model, "gain"))
     summed = row_sum(model, row, 1)
     assert [(each.leaf, each.log_odds) for each in summed.additions] == [(4, -0.5), (4, -1.25)]
     assert tree_waterfall(summed).total == -1.25

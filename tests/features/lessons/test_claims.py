@@ -75,7 +75,7 @@ def straight_line(stop):
     outside = np.sum(abs(intercept + slope * X - 0.5) > 0.5)
     holds(stop().text, f"{outside} of these 20", f"at {(0.5 - intercept) / slope:.4g}.")
     assert outside
-    line, line_before, curve = figures_after(stop(outlier=5), "crosses 0.5 at")
+    line, line_before, curve = figures_after(stop(outlier=5), "reaches 0.5 at")
     theta0, theta1 = theta_of(stop())
     assert line > line_before + 0.2
     assert curve == pytest.approx(-theta0 / theta1, abs=1e-3)

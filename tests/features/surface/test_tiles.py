@@ -22,7 +22,7 @@ def test_a_saturated_model_prints_the_hand_counted_rates():
         "observed 25&#37;, model 25&#37;<br>4 rows",
         "observed 60&#37;, model 60&#37;<br>5 rows",
     ]
-    assert "Each tile shows its rows' observed rate" in words(view(shown))
+    assert "the first number is the observed rate" in words(view(shown))
 
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])

@@ -150,7 +150,7 @@ def test_the_files_split_is_the_best_candidate_and_its_numbers_stay_the_files(ta
             assert report.winner.rule.column == tree.rules[node].column
             assert report.winner.rule.levels == tree.rules[node].levels
             assert report.winner.gain == pytest.approx(original["gain"][node], abs=1e-4)
-            assert "has the highest gain" in " ".join(map(str, reasons(tree, node, report)))
+            assert "improves the fit most" in " ".join(map(str, reasons(tree, node, report)))
 
 
 def test_residuals_are_those_that_xgboost_had():
@@ -197,4 +197,4 @@ def test_a_better_candidate_that_xgboost_was_not_offered_is_said_to_be_so():
     assert not report.curves[0].is_best
     words = " ".join(map(str, reasons(growth.tree, 0, report)))
     assert words.startswith("The model split on")
-    assert "has the highest gain" not in words
+    assert "improves the fit most" not in words

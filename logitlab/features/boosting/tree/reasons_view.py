@@ -67,10 +67,13 @@ def _gains_most(report: SplitReport, rule: Phrase, gain: Phrase) -> Message:
     values = {"candidates": allowed, "rule": rule, "gain": gain}
     if report.ruled_out:
         return say(
-            "Of {candidates} with enough cover, the split “{rule}” has the highest gain: {gain}.",
+            "Of {candidates} with enough cover, the split “{rule}” improves the fit most: its"
+            " gain is {gain}.",
             **values,
         )
-    return say("Of {candidates}, the split “{rule}” has the highest gain: {gain}.", **values)
+    return say(
+        "Of {candidates}, the split “{rule}” improves the fit most: its gain is {gain}.", **values
+    )
 
 
 def _why_it_won(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:

@@ -53,10 +53,10 @@ def cautions(data: Dataset, model: LinearModel) -> Iterator[Message]:
     if (influential := influence(data, model)).influential_cases:
         yield sentences(
             say_count(
-                "{count:,} row is influential: leaving it out moves the estimates by more than a"
-                " standard error.",
-                "{count:,} rows are influential: leaving out any one moves the estimates by more"
-                " than a standard error.",
+                "{count:,} row is influential: leaving it out moves an estimate or a prediction"
+                " by more than a standard error.",
+                "{count:,} rows are influential: leaving out any one of them moves an estimate or"
+                " a prediction by more than a standard error.",
                 influential.influential_cases,
             ),
             say_count(
@@ -84,8 +84,8 @@ def _blank_warning(data: Dataset) -> Message:
     first, *others = blanks
     finding = say(
         "Missing values in {column} are related to the outcome: {label} is {blank} of the rows"
-        " where it is missing, and {measured} of the others ({p}). Find out why it is missing, and"
-        " whether that is known before the outcome.",
+        " where it is missing, and {measured} of the others ({p}). Check whether the outcome is"
+        " the reason that they are missing. If so, the scores are too good.",
         column=quoted(data.features[first.feature].name),
         label=quoted(data.titles[first.label]),
         blank=percent(first.blank_rate),

@@ -194,7 +194,7 @@ def _forest_notes(charted: Coefficients, drawn: dict[int, list[Coefficient]]) ->
     if charted.no_errors:
         yield say("The chart is sorted by effect per standard deviation.")
     else:
-        yield say("The chart is sorted by strength of evidence (Wald p-value).")
+        yield say("In the chart, the smallest p-values (Wald test) come first.")
     shown = (row for rows in drawn.values() for row in rows[:MOST_ROWS])
     ends = (end for row in shown for end in row.log_interval or [row.log_ratio])
     if any(abs(end) > LARGEST_LOG_RATIO for end in ends):
