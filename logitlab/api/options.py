@@ -59,7 +59,7 @@ def _suggestion(name: str, among: Iterable[str]) -> Message:
     by_case = {each.casefold(): each for each in names}
     if close := get_close_matches(name.casefold(), by_case, n=1, cutoff=0.5):
         return say("Did you mean {close}?", close=quoted(by_case[close[0]]))
-    return say("There are {names}.", names=listed(names, 12))
+    return say("The choices are {names}.", names=listed(names, 12))
 
 
 def parsed(setting: Setting[Any], texts: Sequence[str], spelling: Spelling) -> Any:
@@ -241,7 +241,7 @@ def check_tab(study: AnyStudy, tab: str, spelling: Spelling) -> None:
 def _lacking(name: Phrase, study: AnyStudy, spelling: Spelling) -> Message:
     if study.data.has_rows:
         target = spelling.name(S.TARGET.key)
-        return say("{name} needs a target; name one with {target}.", name=name, target=target)
+        return say("{name} needs an outcome; name one with {target}.", name=name, target=target)
     return say("{name} needs data, and the model was given none.", name=name)
 
 
@@ -255,7 +255,7 @@ def _about_training(keys: list[str], model: str | None, spelling: Spelling) -> I
         flags.append(spelling.model(model or ""))
     for flag in flags:
         yield say(
-            "{flag} does not go with {trained}, whose model is already trained; leave it out.",
+            "{flag} cannot be used with {trained}, whose model is already trained; leave it out.",
             flag=flag,
             trained=spelling.name(TRAINED),
         )

@@ -39,7 +39,7 @@ def reference_menu(
     bound = Bound(
         key=f"reference-{column}",
         label=label or column,
-        help=say("The level, or class, that the others are compared with."),
+        help=say("The reference category or class, which the others are compared with."),
         value=None if current is None else levels[current],
         changes=changes,
     )

@@ -26,8 +26,8 @@ CLASS_ORDER = Names(
     label=say("Classes, in the model's order"),
     default=(),
     help=say(
-        "The target's classes, from an opened model's class 0 upwards. The model's file does not"
-        " name them, so at first they are in sorted order."
+        "The outcome's classes in the trained model's order, starting with its class 0. The"
+        " model's file does not name them, so the default is sorted order."
     ),
     refers=Refers.CLASS,
     per_target=True,
@@ -81,13 +81,13 @@ NOISE = Number[float](
 
 # How a file is read
 
-AUTO: dict[str, Phrase] = {"auto": say("work it out")}
+AUTO: dict[str, Phrase] = {"auto": say("detect automatically")}
 ENCODING = Codec(
     "encoding",
     label=say("Encoding"),
     default="auto",
     help=say(
-        "How the file stores letters; any codec's name will do. Excel saves CSV as cp949 in Korea,"
+        "The file's character encoding; any codec name works. Excel saves CSV as cp949 in Korea,"
         " cp932 in Japan and cp1250 in central Europe."
     ),
 )
@@ -95,7 +95,7 @@ SEPARATOR = Choice(
     "separator",
     label=say("Separator"),
     default="auto",
-    help=say("What stands between the cells of a row."),
+    help=say("The character between the cells of a row."),
     options=AUTO
     | {
         "comma": say("comma"),
@@ -166,13 +166,13 @@ RENAME = Names(
     "rename",
     label=say("New names"),
     default=(),
-    help=say("OLD=NEW: calls a column by another name, which the other settings then use."),
+    help=say("OLD=NEW: renames a column. The other settings then use the new name."),
 )
 MISSING_CODES = Names(
     "missing",
-    label=say("Codes for missing"),
+    label=say("Missing-value codes"),
     default=(),
-    help=say("Cells to read as blank: a VALUE such as 999 in every column, or COLUMN=VALUE."),
+    help=say("Values to read as missing: a VALUE such as 999 in every column, or COLUMN=VALUE."),
     refers=Refers.COLUMN_VALUE,
 )
 LABELS = Names(
@@ -204,14 +204,17 @@ COUNT = Text(
     "count",
     label=say("Count column"),
     default=None,
-    help=say("Each row stands for that many cases."),
+    help=say("A column of frequencies: each row stands for that many cases."),
     refers=Refers.COLUMN,
 )
 TRIALS = Text(
     "trials",
     label=say("Trials column"),
     default=None,
-    help=say("The target counts events out of this many; the classes are 0 and 1."),
+    help=say(
+        "The number of trials in each row. The outcome then counts the events among them, and the"
+        " classes are 0 and 1."
+    ),
     refers=Refers.COLUMN,
     per_target=True,
 )
@@ -219,14 +222,16 @@ DROP_REPEATS = Flag(
     "drop_repeats",
     label=say("Drop repeated rows"),
     default=False,
-    help=say("Keeps only the first of rows that are alike in every column."),
+    help=say("Removes duplicates: of rows that are identical in every column, the first is kept."),
     when_set=say("Repeated rows dropped"),
 )
 WEIGHTS = Text(
     "weights",
     label=say("Sampling weights"),
     default=None,
-    help=say("A column of positive weights, as a survey has. Every fit and score uses them."),
+    help=say(
+        "A column of positive weights, such as survey weights. Every fit and score uses them."
+    ),
     refers=Refers.COLUMN,
 )
 GROUP = Text(
@@ -234,8 +239,9 @@ GROUP = Text(
     label=say("Group column"),
     default=None,
     help=say(
-        "Rows that share its value belong to one person or thing. They are held out together, and"
-        " intervals allow for them. It is looked for unless this is “none”."
+        "Rows with the same value belong to one person or thing (a cluster). They are held out"
+        " together, and intervals account for the clustering. Detected automatically unless set to"
+        " “none”."
     ),
     refers=Refers.COLUMN,
 )
@@ -244,8 +250,9 @@ TIME = Text(
     label=say("Time column"),
     default=None,
     help=say(
-        "A date or number. Models are scored on the latest quarter of the rows by it. A date that"
-        " the file is sorted by is used unless this is “none”."
+        "A date or number that puts the rows in time order. Models are scored on the latest"
+        " quarter of the rows. If the file is sorted by a date, that is used unless this is"
+        " “none”."
     ),
     refers=Refers.COLUMN,
 )
@@ -257,16 +264,16 @@ SAMPLING = (WEIGHTS, GROUP, TIME)
 
 TARGET = Text(
     "target",
-    label=say("Target"),
+    label=say("Outcome"),
     default=None,
     help=say("The column to predict."),
     refers=Refers.COLUMN,
 )
 FEATURES = Names(
     "features",
-    label=say("Features"),
+    label=say("Predictors"),
     default=None,
-    help=say("The columns to predict it from."),
+    help=say("The columns used to predict the outcome."),
     refers=Refers.COLUMN,
 )
 # The columns that had another role when the features were chosen, as the target had. Once free,
@@ -283,14 +290,14 @@ NUMERIC = Names(
     "numeric",
     label=say("Read as numbers"),
     default=(),
-    help=say("Columns whose values are amounts, even if many cells are words."),
+    help=say("Columns to read as numbers, even if many of their cells hold text."),
     refers=Refers.COLUMN,
 )
 CUT = Number[float | None](
     "cut",
-    label=say("Cut the target at"),
+    label=say("Cut the outcome at"),
     default=None,
-    help=say("Makes two classes of a numeric target: below this value, and at or above it."),
+    help=say("Turns a numeric outcome into two classes: below this value, and at or above it."),
     low=-HUGE,
     high=HUGE,
     step=1.0,
@@ -299,9 +306,9 @@ CUT = Number[float | None](
 )
 TOGETHER = Names(
     "together",
-    label=say("Classes taken together"),
+    label=say("Classes to combine"),
     default=(),
-    help=say("Two or more classes that count as one, which is then the positive class."),
+    help=say("Combines two or more classes into one, which becomes the positive class."),
     refers=Refers.CLASS,
     reset_by=(CUT, TRIALS),
     per_target=True,
@@ -310,37 +317,37 @@ POSITIVE = Text(
     "positive",
     label=say("Positive class"),
     default=None,
-    help=say("The class whose probability a two-class model gives."),
+    help=say("With two classes, the one whose probability the model predicts."),
     refers=Refers.CLASS,
     reset_by=(CUT, TOGETHER, TRIALS),
     per_target=True,
 )
 REFERENCE = Names(
     "reference",
-    label=say("Reference levels"),
+    label=say("Reference categories"),
     default=(),
-    help=say("COLUMN=LEVEL: the level, or class, that the others are compared with."),
+    help=say("COLUMN=CATEGORY: the category, or class, that the others are compared with."),
     refers=Refers.COLUMN_VALUE,
 )
 BLANKS = Choice(
     "blanks",
-    label=say("Blanks"),
+    label=say("Missing values"),
     default="fill",
     help=say(
-        "If rows are kept, trees take blanks as they are, and linear models estimate them from the"
-        " row's other features."
+        "If the rows are kept, linear models impute missing values from the row's other"
+        " predictors, and trees handle them directly."
     ),
     options={"fill": say("keep the rows"), "drop": say("drop the rows")},
     side_by_side=True,
-    when_set=say("Rows with blanks dropped"),
+    when_set=say("Rows with missing values dropped"),
 )
 TEST_FRACTION = Number[float](
     "test_fraction",
     label=say("Test share"),
     default=0.0,
     help=say(
-        "The share of rows held back to score the model. At 0 it learns from every row, and is"
-        " scored by refitting it on folds."
+        "The share of rows held out as a test set. At 0 the model is trained on every row, and"
+        " scored by cross-validation."
     ),
     low=0.0,
     high=0.5,
@@ -352,7 +359,7 @@ FOLDS = Number[int](
     "folds",
     label=say("Folds"),
     default=5,
-    help=say("Into how many parts the training rows are cut."),
+    help=say("How many parts the training rows are split into for cross-validation."),
     low=2,
     high=10,
     step=1,
@@ -361,7 +368,7 @@ SEED = Number[int](
     "seed",
     label=say("Seed"),
     default=0,
-    help=say("Fixes the split, generated data and any sampling."),
+    help=say("The random seed for the split, generated data and any sampling."),
     low=0,
     high=2**32 - 1,
     step=1,
@@ -377,17 +384,17 @@ NOISE_COLUMNS = Number[int](
 )
 X = Text(
     "x",
-    label=say("Across"),
+    label=say("Horizontal axis"),
     default=None,
-    help=say("The feature along the horizontal axis."),
+    help=say("The predictor on the horizontal axis."),
     refers=Refers.COLUMN,
     per_target=True,
 )
 Y = Text(
     "y",
-    label=say("Up"),
+    label=say("Vertical axis"),
     default=None,
-    help=say("The feature along the vertical axis."),
+    help=say("The predictor on the vertical axis."),
     refers=Refers.COLUMN,
     per_target=True,
 )
@@ -395,7 +402,7 @@ AXES_ONLY = Flag(
     "axes_only",
     label=say("Fit on just these two"),
     default=False,
-    help=say("Leaves the other features out, so that the picture is the whole model."),
+    help=say("Leaves out the other predictors, so that the picture shows the whole model."),
     when_set=say("Fitted on just the two axes"),
 )
 EDITS = Names(
@@ -408,9 +415,9 @@ EDITS = Names(
 )
 EDITED = Names(
     "edited",
-    label=say("Edited features"),
+    label=say("Edited predictors"),
     default=(),
-    help=say("The one or two features that the edits' values are for."),
+    help=say("The one or two predictors whose values are given in the edited rows."),
     refers=Refers.COLUMN,
     per_target=True,
 )
@@ -418,7 +425,7 @@ CLICK_CLASS = Text(
     "pen",
     label=say("A click adds"),
     default=None,
-    help=say("The class of the points that a click on the surface adds."),
+    help=say("The class of the points that you add by clicking the picture."),
     refers=Refers.CLASS,
     reset_by=(TOGETHER, TRIALS),
     per_target=True,
@@ -427,17 +434,17 @@ WITHOUT_ROWS = _RowNumbers(
     "without_rows",
     label=say("Rows left out"),
     default=(),
-    help=say("Rows to leave out, by number. The others keep their side of the split."),
+    help=say("Rows to leave out, by number. The other rows stay in the same training or test set."),
     reset_by=(SIZE,),
 )
 GIVEN = Choice(
     "given",
-    label=say("The model is given"),
+    label=say("Data for the model"),
     default="target",
-    help=say("How much of the data the opened model is shown with."),
+    help=say("How much of the data is used with the trained model."),
     options={
-        "target": say("rows and their target"),
-        "rows": say("rows, with no target"),
+        "target": say("rows and their outcome"),
+        "rows": say("rows, with no outcome"),
         "nothing": say("no data"),
     },
 )
@@ -477,14 +484,16 @@ INTERACTIONS = Names(
     "interactions",
     label=say("Interactions"),
     default=(),
-    help=say("A*B: lets the effect of each of two features depend on the other."),
+    help=say("A*B: lets the effect of each of two predictors depend on the other."),
     refers=Refers.COLUMN_PAIR,
 )
 SQUARES = Names(
     "squares",
     label=say("Squares"),
     default=(),
-    help=say("Numbers whose square joins them, so that their effect can rise and then fall."),
+    help=say(
+        "Adds the square of these numeric predictors, so that an effect can rise and then fall."
+    ),
     refers=Refers.COLUMN,
 )
 LOGS = Names(
@@ -492,8 +501,8 @@ LOGS = Names(
     label=say("Logs"),
     default=(),
     help=say(
-        "Positive numbers that their natural logarithm replaces, so that each doubling counts"
-        " alike."
+        "Replaces these positive predictors with their natural logarithm, so that each doubling"
+        " has the same effect."
     ),
     refers=Refers.COLUMN,
 )
@@ -502,7 +511,8 @@ SPLINES = Names(
     label=say("Splines"),
     default=(),
     help=say(
-        "Numbers whose effect follows a smooth curve: a restricted cubic spline with four knots."
+        "Lets the effect of these numeric predictors follow a smooth curve: a restricted cubic"
+        " spline with four knots."
     ),
     refers=Refers.COLUMN,
 )
@@ -516,7 +526,10 @@ THRESHOLD = Number[float](
     "threshold",
     label=say("Threshold"),
     default=0.5,
-    help=say("Predict the positive class from this probability up. Nothing is refitted."),
+    help=say(
+        "Rows with at least this probability are predicted as the positive class. The model is not"
+        " refitted."
+    ),
     low=0.01,
     high=0.99,
     step=0.01,
@@ -570,9 +583,9 @@ TYPED = Names(
 )
 ALONG = Text(
     "along",
-    label=say("Feature"),
+    label=say("Predictor"),
     default=None,
-    help=say("The one feature that these curves are fitted to."),
+    help=say("The one predictor that these curves are fitted to."),
     refers=Refers.COLUMN,
     per_target=True,
 )
@@ -580,7 +593,7 @@ AT = Number[float | None](
     "at",
     label=say("New row's value"),
     default=None,
-    help=say("The feature's value in the row that is predicted. It begins in the middle."),
+    help=say("The predictor's value in the row to predict. It starts in the middle."),
     low=-1e30,
     high=1e30,
     step=0.1,
@@ -592,21 +605,26 @@ EFFECT = Text(
     "effect",
     label=say("Column"),
     default=None,
-    help=say("The column whose effect is drawn; at first, the one that matters most."),
+    help=say("The predictor whose effect is drawn; by default, the one that matters most."),
     refers=Refers.COLUMN,
 )
 EFFECT_BY = Text(
     "effect_by",
     label=say("Split by"),
     default=None,
-    help=say("Draws the effect for each group of a second column. A number is cut into thirds."),
+    help=say(
+        "Draws the effect separately for each group of a second column. A numeric column is cut"
+        " into thirds."
+    ),
     refers=Refers.COLUMN,
 )
 UNITS = Amounts(
     "units",
     label=say("Units"),
     default=(),
-    help=say("COLUMN=AMOUNT: the change in a number that its odds ratio is given for."),
+    help=say(
+        "COLUMN=AMOUNT: gives a numeric predictor's odds ratio per this increase, such as 10 years."
+    ),
     refers=Refers.COLUMN_VALUE,
 )
 

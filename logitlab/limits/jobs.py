@@ -208,7 +208,7 @@ def _check_limits(own: Job) -> None:
     if now > outermost.started + 60 * (limit := _longest_minutes()):
         raise _stop(
             say(
-                "The work was stopped at this host's limit of {limit} min; use fewer features"
+                "The work was stopped at this server's limit of {limit} min; use fewer predictors"
                 " or a smaller model.",
                 limit=limit,
             )
@@ -278,7 +278,7 @@ def _no_room(needed: float, spare: float) -> StoppedError:
     return _stop(
         say(
             "This needs about {needed:,.0f} MB of memory, and the server has {spare:,.0f} MB to"
-            " spare just now; use fewer rows or features, or try again later.",
+            " spare just now; use fewer rows or predictors, or try again later.",
             needed=needed / 1e6,
             spare=max(0, spare) / 1e6,
         )

@@ -18,7 +18,7 @@ from logitlab.text.message import say
 # Shares of the budget. Uploads stop first, so that files which are here can be worked on; then
 # large work, so that one visitor cannot shut out the others; and last of all, newcomers.
 FOR_UPLOADS, FOR_LARGE_WORK, FOR_NEWCOMERS = 0.85, 0.93, 0.96
-RAN_OUT = say("The server ran out of memory; choose fewer features or a smaller model.")
+RAN_OUT = say("The server ran out of memory; choose fewer predictors or a smaller model.")
 
 # Called when memory is short. Each drops results that can be computed again.
 on_low_memory: list[Callable[[], None]] = []

@@ -52,7 +52,7 @@ def check_file_size(size: int) -> None:
     """Refuses a file that is too large, and claims the memory to read one that is not."""
     MEGABYTES.check(
         size / 1e6,
-        lambda limit: say("This file is more than the limit of {limit:,} MB.", limit=limit),
+        lambda limit: say("This file is larger than the limit of {limit:,} MB.", limit=limit),
     )
     jobs.claim_memory_up_to(READING_BYTES_PER_BYTE * size)
 
@@ -90,7 +90,7 @@ def check_unpacked_size(size: int) -> None:
     MEGABYTES.check(
         size / 1e6,
         lambda limit: say(
-            "Unpacked, this file is more than the limit of {limit:,} MB.", limit=limit
+            "Unpacked, this file is larger than the limit of {limit:,} MB.", limit=limit
         ),
     )
     jobs.claim_memory_up_to(READING_BYTES_PER_BYTE * size)

@@ -61,9 +61,9 @@ def check_positive(name: str, column: Floats, row_numbers: Ints) -> None:
         raise DataError(
             say_count(
                 "{column} has no logarithm, because it is zero or negative in {count:,} row:"
-                " {rows}. Remove the log; a spline can bend it instead.",
+                " {rows}. Remove the log, or use a spline instead.",
                 "{column} has no logarithm, because it is zero or negative in {count:,} rows:"
-                " {rows}. Remove the log; a spline can bend it instead.",
+                " {rows}. Remove the log, or use a spline instead.",
                 len(rows),
                 column=quoted(name),
                 rows=joined(map(str, rows), 12),
@@ -132,8 +132,8 @@ def check_additions(additions: Additions, features: Sequence[Feature]) -> None:
     if unfit := [text for text in additions.interactions if not pair_in(text, names)]:
         raise DataError(
             say(
-                "An interaction is two different features written as A*B, which {given} is not."
-                " The features are {features}.",
+                "An interaction is two different predictors written as A*B, which {given} is not."
+                " The predictors are {features}.",
                 given=quoted(unfit[0]),
                 features=listed(names, 12),
             )
@@ -144,8 +144,7 @@ def check_additions(additions: Additions, features: Sequence[Feature]) -> None:
         if name not in numbers or (name in dates and name in additions.logs):
             raise DataError(
                 say(
-                    "A square, log or spline needs a feature that is a number, which {given} is"
-                    " not.",
+                    "A square, log or spline needs a numeric predictor, which {given} is not.",
                     given=quoted(name),
                 )
             )

@@ -76,5 +76,7 @@ def split_reference(table: Table, text: str) -> tuple[str, str]:
             return name, text[len(name) + 1 :]
     name, equals, level = text.partition("=")
     if not equals:
-        raise DataError(say("Write a reference as COLUMN=LEVEL, not {text}.", text=quoted(text)))
+        raise DataError(
+            say("Write a reference category as COLUMN=CATEGORY, not {text}.", text=quoted(text))
+        )
     return table.column(name).name, level

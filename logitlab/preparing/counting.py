@@ -34,8 +34,7 @@ def event_labels(target: Column, choices: Choices) -> Labels:
     if choices.cut is not None or choices.together:
         raise DataError(
             say(
-                "{target} counts events out of trials, so it has no classes to cut or to take"
-                " together.",
+                "{target} counts events out of trials, so it has no classes to cut or combine.",
                 target=quoted(target.name),
             )
         )
@@ -102,8 +101,8 @@ def _weights(column: Column, rows: Bools) -> Floats:
     if positive.max() / MOST_CASES > positive.min():
         raise DataError(
             say(
-                "The largest weight in {column} is over a trillion times the smallest, which no fit"
-                " can resolve.",
+                "The largest weight in {column} is over a trillion times the smallest, which is"
+                " too wide a range to fit a model.",
                 column=name,
             )
         )
@@ -180,8 +179,8 @@ def _zero_note(column: Column, rows: Ints) -> Message:
 def _meaning(table: Table, target: Column, choices: Choices) -> Iterator[Message]:
     if choices.trials is not None:
         yield say(
-            "Each row of the file counts as {trials} rows, of which {events} have the class 1 and"
-            " the rest 0.",
+            "Each row of the file stands for {trials} cases, of which {events} have class 1 and"
+            " the rest class 0.",
             trials=quoted(table.column(choices.trials).name),
             events=quoted(target.name),
         )
@@ -192,7 +191,7 @@ def _meaning(table: Table, target: Column, choices: Choices) -> Iterator[Message
         )
     if choices.weights is not None:
         yield say(
-            "Every fit and score weights the rows by {column}. Numbers of rows are not weighted,"
-            " except in scores.",
+            "Every fit and score weights the rows by {column}. Row counts are unweighted, except"
+            " in scores.",
             column=quoted(table.column(choices.weights).name),
         )

@@ -31,7 +31,7 @@ class Edit:
         """The edit that is written as ROW, or as ROW,CLASS,VALUE… in a line of CSV."""
         row, *rest = next(csv.reader([" ".join(text.splitlines())]))
         if not row.isdecimal() or not 0 < int(row) < 10**9 or len(rest) == 1:
-            raise DataError(say("{text} is not an edit of a row.", text=quoted(text)))
+            raise DataError(say("{text} is not a valid row edit.", text=quoted(text)))
         return cls(int(row), tuple(rest[1:]), rest[0] if rest else "")
 
     def __str__(self) -> str:
@@ -50,7 +50,12 @@ def edited(data: Dataset, columns: Sequence[str], edits: Sequence[Edit]) -> Data
     A row keeps its side of the split, and a new one is a training row.
     """
     if data.counts is not None:
-        raise DataError(say("Counted rows cannot be edited; change the file, or stop counting."))
+        raise DataError(
+            say(
+                "Rows with a count or trials column cannot be edited; change the file, or stop"
+                " using that column."
+            )
+        )
     by_row = {edit.row: edit for edit in edits}
     numbers = np.union1d(data.row_numbers, np.array(list(by_row), dtype=np.intp))
     old = np.searchsorted(numbers, data.row_numbers)

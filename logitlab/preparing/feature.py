@@ -128,12 +128,12 @@ class Feature:
     def describe(self, value: float) -> Phrase:
         """The value as it is shown on screen."""
         if np.isnan(value):
-            return as_figure(say("blank"))
+            return as_figure(say("missing"))
         if self.is_date:
             return self.written(value)
         if not self.levels:
             return with_unit(with_minus(f"{value:.6g}"), self.unit)
-        return say("an unseen level") if value == self.unseen else self.levels[int(value)]
+        return say("an unseen category") if value == self.unseen else self.levels[int(value)]
 
 
 def is_number(column: Column, kind: Kind) -> bool:

@@ -194,19 +194,19 @@ def _filling_notes(data: Dataset, place: int) -> Iterator[Message]:
     column = quoted(data.features[place].name)
     if len(data.features) > 1:
         yield say_count(
-            "{column}: linear models fill {count:,} blank by least squares from the other"
-            " features; trees take it as it is.",
-            "{column}: linear models fill {count:,} blanks by least squares from the other"
-            " features; trees take them as they are.",
+            "{column}: {count:,} missing value. Linear models impute it by regression on the other"
+            " predictors; trees handle it directly.",
+            "{column}: {count:,} missing values. Linear models impute them by regression on the"
+            " other predictors; trees handle them directly.",
             blanks,
             column=column,
         )
     else:
         yield say_count(
-            "{column}: linear models fill {count:,} blank with the training average; trees take it"
-            " as it is.",
-            "{column}: linear models fill {count:,} blanks with the training average; trees take"
-            " them as they are.",
+            "{column}: {count:,} missing value. Linear models impute it with the training average;"
+            " trees handle it directly.",
+            "{column}: {count:,} missing values. Linear models impute them with the training"
+            " average; trees handle them directly.",
             blanks,
             column=column,
         )
@@ -227,7 +227,7 @@ def _check_powers(plain_terms: int, values: Floats, raised: list[int], degree: i
 def _check_size(terms: int, rows: int, degree: int, *, room: int = 1) -> None:
     if not terms:
         raise NothingVariesError(
-            say("No feature varies in the training rows, so there is nothing to learn from.")
+            say("No predictor varies in the training rows, so there is nothing to learn from.")
         )
     limits.TERMS.check(terms, partial(_too_many_terms, terms, degree))
     limits.MILLION_VALUES.check(
@@ -239,14 +239,14 @@ def _too_many_terms(terms: int, degree: int, limit: int) -> Message:
     if degree > 1:
         return say(
             "Degree {degree} would make {terms:,} columns, more than the limit of {limit:,} model"
-            " columns; lower the degree or choose fewer features.",
+            " columns; lower the degree or choose fewer predictors.",
             degree=degree,
             terms=terms,
             limit=limit,
         )
     return say(
-        "The features would make {terms:,} columns, more than the limit of {limit:,} model"
-        " columns; choose fewer features.",
+        "The predictors would make {terms:,} columns, more than the limit of {limit:,} model"
+        " columns; choose fewer predictors.",
         terms=terms,
         limit=limit,
     )
@@ -256,15 +256,15 @@ def _too_many_values(terms: int, rows: int, degree: int, limit: int) -> Message:
     if degree > 1:
         return say(
             "Degree {degree} would make {terms:,} columns of {rows:,} rows, more than the limit of"
-            " {limit:,} million values; lower the degree or choose fewer features.",
+            " {limit:,} million values; lower the degree or choose fewer predictors.",
             degree=degree,
             terms=terms,
             rows=rows,
             limit=limit,
         )
     return say(
-        "The features would make {terms:,} columns of {rows:,} rows, more than the limit of"
-        " {limit:,} million values; choose fewer features.",
+        "The predictors would make {terms:,} columns of {rows:,} rows, more than the limit of"
+        " {limit:,} million values; choose fewer predictors.",
         terms=terms,
         rows=rows,
         limit=limit,

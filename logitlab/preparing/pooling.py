@@ -51,10 +51,10 @@ def _kept_levels(feature: Feature, rows: Ints) -> Bools:
 
 def _pooled_note(feature: Feature, levels: int) -> Message:
     return say_count(
-        "{column}: pooled {count:,} rare level into {other}; a level is kept if it has {rows}"
-        " training rows and is among the {most} commonest.",
-        "{column}: pooled {count:,} rare levels into {other}; a level is kept if it has {rows}"
-        " training rows and is among the {most} commonest.",
+        "{column}: pooled {count:,} rare category into {other}. A category stays separate if it"
+        " has at least {rows} training rows and is among the {most} most common.",
+        "{column}: pooled {count:,} rare categories into {other}. A category stays separate if it"
+        " has at least {rows} training rows and is among the {most} most common.",
         levels,
         column=quoted(feature.name),
         other=OTHER,
@@ -65,7 +65,7 @@ def _pooled_note(feature: Feature, levels: int) -> Message:
 
 def _absent_note(feature: Feature, levels: int, commonest: str) -> Message:
     return say(
-        "{column}: linear models treat {levels} that no training row has as the commonest,"
+        "{column}: linear models treat {levels} with no training rows as the most common category,"
         " {commonest}.",
         column=quoted(feature.name),
         levels=counts.levels(levels),

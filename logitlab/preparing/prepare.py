@@ -37,7 +37,7 @@ def choice_notes(
         elif reason and reason is not LeftOut.GROUPS and name != choices.time_column:
             yield left_out_note(table.columns[name], reason)
     if choices.target is None:
-        yield say("The target is a guess: {target}.", target=quoted(target))
+        yield say("The outcome is a guess: {target}.", target=quoted(target))
 
 
 def cell_notes(
@@ -47,7 +47,7 @@ def cell_notes(
         name = quoted(column.name)
         if feature.is_date:
             yield say(
-                "{column} is used as a number, its days since 1970, and shown as dates.",
+                "{column} is used as a number (days since 1970), and shown as dates.",
                 column=name,
             )
         elif kind_of[column.name] == "date":
@@ -69,8 +69,8 @@ def no_target_note(rows: int, target: str) -> Message:
 
 def incomplete_note(rows: int) -> Message:
     return say_count(
-        "Dropped {count:,} row with a blank in a feature.",
-        "Dropped {count:,} rows with a blank in a feature.",
+        "Dropped {count:,} row with a missing predictor value.",
+        "Dropped {count:,} rows with a missing predictor value.",
         rows,
     )
 
@@ -80,7 +80,7 @@ def split_notes(
 ) -> Iterator[Message]:
     if single := [name for name, count in zip(classes, totals, strict=True) if count == 1]:
         yield say(
-            "Only one row is of class {classes}; such a row stays in training.",
+            "Only one row is of class {classes}; such a row is always used for training.",
             classes=listed(single),
         )
     if test_rows or not choices.test_fraction:
@@ -104,7 +104,7 @@ def lost_class_notes(labels: Labels, classes: tuple[str, ...]) -> Iterator[Messa
 
 def repeats_note(rows: int) -> Message:
     if not rows:
-        return say("No row repeats an earlier one in every column, so none was dropped for that.")
+        return say("No row repeats an earlier one in every column, so no duplicates were dropped.")
     return say_count(
         "Dropped {count:,} row that repeats an earlier one in every column.",
         "Dropped {count:,} rows that repeat an earlier one in every column.",
@@ -118,7 +118,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
     labels = _labels(target, choices)
     if target in map(table.column, filter(None, (choices.group_column, choices.time_column))):
         raise DataError(
-            say("{target} is the target, so it can have no other use.", target=quoted(target.name))
+            say("{target} is the outcome, so it can have no other use.", target=quoted(target.name))
         )
     columns = _feature_columns(table, target.name, choices)
     references = _references(table, target.name, choices)
@@ -202,8 +202,8 @@ def _feature_columns(table: Table, target: str, choices: Choices) -> list[Column
         if not names:
             raise DataError(
                 say(
-                    "No column is left to use as a feature: the others look like identifiers, free"
-                    " text, dates or constants, so choose one yourself."
+                    "No column is left to use as a predictor: the others look like identifiers,"
+                    " free text, dates or constants, so choose one yourself."
                 )
             )
     else:
@@ -211,15 +211,16 @@ def _feature_columns(table: Table, target: str, choices: Choices) -> list[Column
         if target in names:
             raise DataError(
                 say(
-                    "{target} is the target, so it cannot also be a feature.", target=quoted(target)
+                    "{target} is the outcome, so it cannot also be a predictor.",
+                    target=quoted(target),
                 )
             )
         if not names:
-            raise DataError(say("Choose at least one feature."))
+            raise DataError(say("Choose at least one predictor."))
     sizes.MILLION_VALUES.check(
         table.rows * len(names) / 1e6,
         lambda limit: say(
-            "These features hold more than the limit of {limit:,} million values; choose fewer.",
+            "These predictors hold more than the limit of {limit:,} million values; choose fewer.",
             limit=limit,
         ),
     )
@@ -234,7 +235,8 @@ def _references(table: Table, target: str, choices: Choices) -> dict[str, str]:
         if name != target and is_number(table.columns[name], kind_of[name]):
             raise DataError(
                 say(
-                    "{column} is a number, so it has no reference level; make it a category.",
+                    "{column} is numeric, so it has no reference category; read it as categories"
+                    " first.",
                     column=quoted(name),
                 )
             )
@@ -297,21 +299,23 @@ def _too_few_classes(classes: tuple[str, ...], target: str, *, after_dropping: b
     name = quoted(target)
     if classes and after_dropping:
         return say(
-            "Once rows with blanks are dropped, the target {target} has a single class, {only}; a"
-            " model needs two or more classes.",
+            "Once rows with missing values are dropped, the outcome {target} has a single class,"
+            " {only}; a model needs two or more classes.",
             target=name,
             only=quoted(classes[0]),
         )
     if classes:
         return say(
-            "The target {target} has a single class, {only}; a model needs two or more classes.",
+            "The outcome {target} has a single class, {only}; a model needs two or more classes.",
             target=name,
             only=quoted(classes[0]),
         )
     if after_dropping:
         return say(
-            "Once rows with blanks are dropped, the target {target} has no values; a model needs"
-            " two or more classes.",
+            "Once rows with missing values are dropped, the outcome {target} has no values; a"
+            " model needs two or more classes.",
             target=name,
         )
-    return say("The target {target} has no values; a model needs two or more classes.", target=name)
+    return say(
+        "The outcome {target} has no values; a model needs two or more classes.", target=name
+    )

@@ -83,7 +83,10 @@ def _times(column: Column, rows: Ints) -> Floats:
     times = times_of(column)[rows]
     if len(np.unique(times[~np.isnan(times)])) < 2:
         raise DataError(
-            say("{column} has a single time, so no rows are later.", column=quoted(column.name))
+            say(
+                "{column} has a single time, so it cannot put the rows in time order.",
+                column=quoted(column.name),
+            )
         )
     return times
 
@@ -99,14 +102,15 @@ def sampling_notes(sampling: Sampling, cases: Cases) -> Iterator[Message]:
         if column := sampling.group_column:
             yield say(
                 "The {rows} belong to {groups:,} groups, by {column}. A group is held out as a"
-                " whole, and intervals and tests allow for it.",
+                " whole, and intervals and tests account for the clustering.",
                 column=quoted(column),
                 **sizes,
             )
         else:
             yield say(
-                "The {rows} are copies of {groups:,} different ones, more than chance explains."
-                " Copies are held out together, and intervals and tests allow for them.",
+                "The {rows} are copies of {groups:,} different ones, which is more duplication"
+                " than chance explains. Copies are held out together, and intervals and tests"
+                " account for them.",
                 **sizes,
             )
     if sampling.times is not None and sampling.time_column:

@@ -56,7 +56,7 @@ def split_code(columns: Collection[str], text: str) -> tuple[str | None, str]:
     for name in sorted(columns, key=len, reverse=True):
         if text.startswith(f"{name}="):
             return name, text[len(name) + 1 :]
-    fault = say("The code for missing {text} names no column.", text=quoted(text))
+    fault = say("The missing-value code {text} names no column.", text=quoted(text))
     raise DataError(sentences(fault, lacking_column(text.partition("=")[0], columns)))
 
 
@@ -98,7 +98,7 @@ def code_notes(columns: Mapping[str, Column], texts: Iterable[str]) -> Iterator[
         if not any(
             code in each.missing_codes and named in (None, name) for name, each in coded.items()
         ):
-            yield say("The code for missing {text} matches no cell.", text=quoted(text))
+            yield say("The missing-value code {text} matches no cell.", text=quoted(text))
 
 
 def _cells_with(code: str, spellings: Spellings, column: Column) -> Bools:

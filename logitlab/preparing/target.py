@@ -17,8 +17,8 @@ class ContinuousTargetError(DataError):
         super().__init__(
             say(
                 "{column} is a measurement with {distinct:,} different values, but these models"
-                " predict classes; choose another target or cut it at a threshold, such as"
-                " {cut:.10g}.",
+                " predict classes; choose another outcome, or cut it into two classes at a value"
+                " such as {cut:.10g}.",
                 column=quoted(column.name),
                 distinct=column.distinct,
                 cut=cut,
@@ -57,7 +57,7 @@ def _own_classes(column: Column) -> Labels:
 
     def too_many(limit: int) -> Message:
         return say(
-            "The target {target} has more than the limit of {limit:,} classes; choose a column"
+            "The outcome {target} has more than the limit of {limit:,} classes; choose a column"
             " with fewer.",
             target=quoted(column.name),
             limit=limit,
@@ -75,7 +75,7 @@ def _cut_in_two(column: Column, cut: float) -> Labels:
     if not ((codes == 0).any() and (codes == 1).any()):
         raise DataError(
             say(
-                "Cutting {target} at {cut:.10g} leaves a single class; choose another threshold.",
+                "Cutting {target} at {cut:.10g} leaves a single class; choose another cut-off.",
                 target=quoted(column.name),
                 cut=cut,
             )
@@ -96,7 +96,7 @@ def _taken_together(labels: Labels, together: tuple[str, ...], target: str) -> L
     if not apart:
         raise DataError(
             say(
-                "Taking every class of {target} together leaves a single class; leave one out.",
+                "Combining every class of {target} leaves a single class; leave one out.",
                 target=quoted(target),
             )
         )
@@ -107,7 +107,7 @@ def _taken_together(labels: Labels, together: tuple[str, ...], target: str) -> L
     code_of = np.full(len(labels.names) + 1, len(apart), dtype=np.int32)
     code_of[apart], code_of[-1] = np.arange(len(apart)), -1
     note = say(
-        "{target}: {members} are taken together as one class.",
+        "{target}: {members} are combined into one class.",
         target=quoted(target),
         members=listed(members, 12),
     )

@@ -170,8 +170,10 @@ def _words_note(name: str, cells: int, examples: Message) -> Message:
 
 def _limit_note(name: str, cells: int, examples: Message) -> Message:
     return say_count(
-        "{column}: {count:,} cell ({examples}) gives only a limit, and was read as that number.",
-        "{column}: {count:,} cells ({examples}) give only a limit, and were read as that number.",
+        "{column}: {count:,} cell ({examples}) gives only an upper or lower limit, and was read as"
+        " that number.",
+        "{column}: {count:,} cells ({examples}) give only an upper or lower limit, and were read"
+        " as that number.",
         cells,
         column=quoted(name),
         examples=examples,
@@ -180,10 +182,10 @@ def _limit_note(name: str, cells: int, examples: Message) -> Message:
 
 def _too_large_note(name: str, cells: int, examples: Message) -> Message:
     return say_count(
-        "{column}: {count:,} cell ({examples}) became missing, being infinite or beyond ±3.4 ×"
-        " 10³⁸.",
-        "{column}: {count:,} cells ({examples}) became missing, being infinite or beyond ±3.4 ×"
-        " 10³⁸.",
+        "{column}: {count:,} cell ({examples}) became missing, because it is infinite or beyond"
+        " ±3.4 × 10³⁸.",
+        "{column}: {count:,} cells ({examples}) became missing, because they are infinite or"
+        " beyond ±3.4 × 10³⁸.",
         cells,
         column=quoted(name),
         examples=examples,
@@ -192,8 +194,8 @@ def _too_large_note(name: str, cells: int, examples: Message) -> Message:
 
 def _other_mark_note(name: str, cells: int, examples: Message) -> Message:
     return say_count(
-        "{column}: {count:,} cell ({examples}) read with the other decimal mark than the rest.",
-        "{column}: {count:,} cells ({examples}) read with the other decimal mark than the rest.",
+        "{column}: {count:,} cell ({examples}) read with a different decimal mark from the rest.",
+        "{column}: {count:,} cells ({examples}) read with a different decimal mark from the rest.",
         cells,
         column=quoted(name),
         examples=examples,

@@ -53,13 +53,15 @@ class LeftOut(Enum):
     ALL_DIFFERENT = say("Its values are nearly all different, like identifiers.")
     MIXED_UNITS = say("Its numbers are in different units; write them all in one.")
     CONSTANT = say("It has the same value in every row.")
-    CONSTANT_OR_BLANK = say("It has the same value in every row that is not blank.")
+    CONSTANT_OR_BLANK = say("It has the same value in every row where it is not missing.")
     IDENTIFIER_NAME = say("Its name marks it as an identifier.")
     RUNNING_COUNT = say("It is a running count, like a row number.")
     WEIGHTS = say("It holds sampling weights, which describe the survey and not the case.")
     GROUPS = say("It says which rows belong together.")
-    RESTATES_TARGET = say("It restates the target.")
-    ONE_CLASS_ONLY = say("It is filled in for one class only, so it gives the outcome away.")
+    RESTATES_TARGET = say("It restates the outcome.")
+    ONE_CLASS_ONLY = say(
+        "It is filled in for one class only, so it gives the outcome away (leakage)."
+    )
 
 
 def left_out_note(column: "Column", reason: LeftOut) -> Message:
@@ -69,7 +71,7 @@ def left_out_note(column: "Column", reason: LeftOut) -> Message:
 
 def used_anyway_note(name: str, reason: LeftOut) -> Message:
     used = say(
-        "{column} is used as a feature, though it would usually be left out.", column=quoted(name)
+        "{column} is used as a predictor, though it would usually be left out.", column=quoted(name)
     )
     return sentences(used, reason.value)
 

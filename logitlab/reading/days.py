@@ -133,8 +133,10 @@ class Dates:
             )
         if (unread := np.isnan(days) & ~is_missing).any():
             yield say_count(
-                "{column}: {count:,} cell ({examples}) is no usable date, and became missing.",
-                "{column}: {count:,} cells ({examples}) are no usable dates, and became missing.",
+                "{column}: {count:,} cell ({examples}) could not be read as a date and became"
+                " missing.",
+                "{column}: {count:,} cells ({examples}) could not be read as dates and became"
+                " missing.",
                 int(cells.counts[unread].sum()),
                 column=column,
                 examples=listed(cells.commonest(unread), most=5),

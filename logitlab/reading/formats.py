@@ -149,7 +149,7 @@ def _workbook(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> C
     if book.unreadable:
         notes.append(
             say(
-                "Passed over {sheets}, which cannot be read; choose a sheet to see why.",
+                "Skipped {sheets}, which cannot be read; choose a sheet to see why.",
                 sheets=listed(book.unreadable),
             )
         )

@@ -34,7 +34,7 @@ from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say, say_count
 
 HEAD_ROWS = 300
-ONE_COLUMN = say("The table has only one column; a model needs a target and a feature.")
+ONE_COLUMN = say("The table has only one column; a model needs an outcome and a predictor.")
 
 
 @dataclass(frozen=True)
@@ -221,6 +221,6 @@ def _merging_notes(placement: Placement) -> Iterator[Message]:
     positions = {block.columns[0] for block in placement.merged}
     if names := [name for name, position in placement.columns.items() if position in positions]:
         yield say(
-            "Cells that are merged down {columns} give their value to each row that they cover.",
+            "Merged cells in {columns} were read as the same value in each row that they cover.",
             columns=listed(names),
         )

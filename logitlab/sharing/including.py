@@ -113,15 +113,15 @@ def include(
     if store is None:
         raise DataError(
             say(
-                "This data is too large for a link, and this host keeps no shared data; share the"
-                " link without it, and send the file."
+                "This data is too large for a link, and this server keeps no shared data; share"
+                " the link without it, and send the file."
             )
         )
     if size > largest_stored():
         raise DataError(
             say(
-                "This data is too large for a link, and for the store; share the link without it,"
-                " and send the file."
+                "This data is too large for a link, and too large to store on this server; share"
+                " the link without it, and send the file."
             )
         )
     receipt = store.save(packed)
@@ -139,7 +139,7 @@ def receive(reference: DataReference) -> tuple[Table, Included]:
             table = unpack_table(packed, largest_stored())
         else:
             raise DataError(
-                say("The link's data is in a store, and this host has turned its store off.")
+                say("The link refers to stored data, but this server has turned its store off.")
             )
     except DamagedError:
         raise DataError(
@@ -178,8 +178,8 @@ def include_model(
     if (store := host_store()) is None:
         raise DataError(
             say(
-                "This model is too large for a link, and this host keeps no shared data; share the"
-                " link without it, and send the file."
+                "This model is too large for a link, and this server keeps no shared data; share"
+                " the link without it, and send the file."
             )
         )
     receipt = store.save(packed)
@@ -196,4 +196,6 @@ def receive_model(reference: DataReference) -> tuple[File, float | None]:
             return _unpack_model(packed), expires
     except DamagedError:
         raise DataError(say("It is damaged; the link may have been cut short.")) from None
-    raise DataError(say("It is in a store, and this host has turned its store off."))
+    raise DataError(
+        say("The link refers to a stored model, but this server has turned its store off.")
+    )

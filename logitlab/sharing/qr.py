@@ -37,8 +37,8 @@ def qr_code_of(url: str) -> QrCode:
     if _is_this_machine(host := urlsplit(url).hostname or ""):
         cautions.append(
             say(
-                "The link points at {host}, which is this computer alone: no phone can open it."
-                " Open the app by an address that others can reach, and share from there.",
+                "The link points at {host}, which works only on this computer, so no phone can"
+                " open it. Open the app at an address that others can reach, and share from there.",
                 host=host,
             )
         )

@@ -110,8 +110,8 @@ def _connected(url: str, *, writing: bool = False) -> Iterator[Folder]:
 def _failure_message(error: Exception, writing: bool) -> Message:
     if _lacks_bucket(error):
         return say(
-            "The bucket that this host names for shared data does not exist; only the host can"
-            " mend that."
+            "The storage bucket for shared data does not exist; ask whoever runs this server to"
+            " fix that."
         )
     if not isinstance(error, PermissionError) and getattr(error, "errno", 0) != errno.EROFS:
         return say(
@@ -121,10 +121,11 @@ def _failure_message(error: Exception, writing: bool) -> Message:
     if writing:
         return say(
             "This app is not allowed to change the store for shared data, so nothing was stored or"
-            " deleted; only the host can mend that."
+            " deleted; ask whoever runs this server to fix that."
         )
     return say(
-        "This app is not allowed to read the store for shared data; only the host can mend that."
+        "This app is not allowed to read the store for shared data; ask whoever runs this server"
+        " to fix that."
     )
 
 
@@ -194,7 +195,7 @@ class Store:
         if entry is None:
             raise DataError(
                 say(
-                    "The link's data is no longer in the store: it was deleted, or this host did"
+                    "The link's data is no longer in the store: it was deleted, or this server did"
                     " not keep it."
                 )
             )

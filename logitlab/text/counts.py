@@ -12,7 +12,7 @@ def columns(count: int) -> Message:
 
 
 def features(count: int) -> Message:
-    return say_count("{count:,} feature", "{count:,} features", count)
+    return say_count("{count:,} predictor", "{count:,} predictors", count)
 
 
 def terms(count: int) -> Message:
@@ -20,7 +20,7 @@ def terms(count: int) -> Message:
 
 
 def levels(count: int) -> Message:
-    return say_count("{count:,} level", "{count:,} levels", count)
+    return say_count("{count:,} category", "{count:,} categories", count)
 
 
 def rounds(count: int) -> Message:

@@ -117,8 +117,8 @@ class OwnData(OwnFile):
     def why_absent(self) -> Message:
         if self.absence is Absence.LEFT_OUT:
             return self.failure or say(
-                "The file behind this view is not here: to keep it private, an address goes"
-                " without its data."
+                "The file behind this view is not here: links leave out the data by default, to"
+                " keep it private."
             )
         return self.failure or self.why_gone
 
@@ -187,8 +187,8 @@ class OwnModel(OwnFile):
             return sentences(say("The link's model could not be opened."), self.failure)
         if self.absence is Absence.LEFT_OUT:
             return say(
-                "The XGBoost model behind this view is not here: to keep it private, an address"
-                " goes without it."
+                "The XGBoost model behind this view is not here: links leave out the model by"
+                " default, to keep it private."
             )
         return self.why_gone
 

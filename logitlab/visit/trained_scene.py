@@ -88,7 +88,7 @@ def _with_data(scene: Scene, open_on: Open, name: str, table: Table) -> AnyStudy
         scene.caution = sentences(alone, (trouble or error).message)
         return None
     if trouble:
-        scene.caution = sentences(say("The rows are used without a target."), trouble.message)
+        scene.caution = sentences(say("The rows are used without an outcome."), trouble.message)
     return study
 
 

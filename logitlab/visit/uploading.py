@@ -23,9 +23,11 @@ from logitlab.visit.own_files import OwnData, Scoring, ScoringOffer, id_of
 from logitlab.visit.scene import Scene, in_file, needed_columns, scene_of
 from logitlab.visit.visit import Visit
 
-ANOTHER_MODEL = say("This is not the model that the view was made from, so it opens afresh.")
+ANOTHER_MODEL = say(
+    "This is not the model that the view was made from, so it opens with default settings."
+)
 HOW_TO_INSIST = say(
-    "To say how it is written, forget the earlier file under “Data”, and upload this one again."
+    "To set its format by hand, forget the earlier file under “Data”, and upload this one again."
 )
 
 
@@ -134,8 +136,8 @@ def _lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
 
 def _wrong_file_sentence(lacking: list[str]) -> Message:
     return say(
-        "This file has no {columns}, so it opens with settings of its own. The earlier ones wait"
-        " for a file that has those columns.",
+        "This file has no {columns}, so it opens with settings of its own. The earlier settings"
+        " will apply if you upload a file with those columns.",
         columns=listed(lacking),
     )
 

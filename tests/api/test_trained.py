@@ -118,14 +118,14 @@ def test_renames_and_missing_codes_apply(run):
 @pytest.mark.parametrize(
     ("command", "arguments", "words"),
     [
-        (predict, "--max-depth 3", "--max-depth does not go with --trained"),
-        (report, "--test-fraction 0.5", "--test-fraction does not go with --trained"),
-        (report, "--model logistic", "--model logistic does not go with --trained"),
+        (predict, "--max-depth 3", "--max-depth cannot be used with --trained"),
+        (report, "--test-fraction 0.5", "--test-fraction cannot be used with --trained"),
+        (report, "--model logistic", "--model logistic cannot be used with --trained"),
         (predict, "--train rows.csv", "--train: not allowed with argument --trained"),
         (report, "--features tenure", "--features is not needed"),
-        (report, "--positive Yes", "--positive needs a target; name one with --target"),
-        (report, "--worth-tp 3", "--worth-tp needs a target"),
-        (report, "--tab evaluation", "“evaluation” needs a target"),
+        (report, "--positive Yes", "--positive needs an outcome; name one with --target"),
+        (report, "--worth-tp 3", "--worth-tp needs an outcome"),
+        (report, "--tab evaluation", "“evaluation” needs an outcome"),
         (report, "--target tier", "The model has 2 classes, but “tier” has 3"),
         (report, "--target chrun", "churn"),
         (predict, "--classes a b c", "--classes must give 2 different names"),
@@ -226,7 +226,7 @@ def test_what_explore_cannot_open():
         logitlab.explore(trained={})
     with pytest.raises(DataError, match="has not been trained"):
         logitlab.explore(trained=xgb.XGBClassifier())
-    with pytest.raises(DataError, match="max_depth does not go with trained"):
+    with pytest.raises(DataError, match="max_depth cannot be used with trained"):
         logitlab.explore(rows(), trained=xgboost_model("dummies"), max_depth=2)
     with pytest.raises(DataError, match="target needs data"):
         logitlab.explore(target="churn", trained=xgboost_model("dummies"))

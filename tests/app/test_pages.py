@@ -102,11 +102,11 @@ def test_a_link_without_its_data_waits_for_the_file_and_then_applies():
         n_estimators="7",
     )
     assert not charts(app)
-    assert "without its data" in text(app)
+    assert "links leave out the data" in text(app)
     app = upload(app, csv_of(passengers()))
     assert all(
         said in text(app)
-        for said in ("predicting “Port”", "2 features", "after 7 rounds", "made for another file")
+        for said in ("predicting “Port”", "2 predictors", "after 7 rounds", "made for another file")
     )
 
 
@@ -145,7 +145,7 @@ def test_a_continuous_target_is_cut_with_one_click():
 def test_one_click_takes_a_column_back():
     app = upload(opened("dataset"), csv_of(passengers()))
     checked(next(button for button in app.button if "PassengerId" in button.label).click().run())
-    assert "“PassengerId” is used as a feature, though" in text(app)
+    assert "“PassengerId” is used as a predictor, though" in text(app)
 
 
 def test_a_cross_validated_lambda_goes_to_the_model_page():

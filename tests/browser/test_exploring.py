@@ -56,7 +56,7 @@ def test_choices_survive_back_and_a_look_at_a_sample(visitor, saved):
     visitor.go("Data").page.go_back()
     assert visitor.settle().page.url == before
     assert visitor.choose("data", "Iris").choose("data", "people.csv").page.url == before
-    assert "from 4 features" in visitor.choose("target", "Survived").text
+    assert "from 4 predictors" in visitor.choose("target", "Survived").text
     assert "moons.csv" in visitor.unfold("Data:").press("Forget this file").text
 
 

@@ -18,7 +18,7 @@ def test_an_offer_is_in_sight_and_one_click_takes_it_or_undoes_it(visitor, saved
         assert page.locator(".js-plotly-plot").first.bounding_box()["y"] <= start
     assert "missing=Age%3D999" in visitor.press("Read as missing").page.url
     assert "“rank”" not in visitor.press("Dismiss").text
-    assert "999 in “Age” (4 rows)" in visitor.press("Codes for missing").text
+    assert "999 in “Age” (4 rows)" in visitor.press("Missing-value codes").text
 
 
 def test_a_leak_is_questioned_above_the_results_and_groups_can_be_undone(visitor, saved):
@@ -27,7 +27,7 @@ def test_a_leak_is_questioned_above_the_results_and_groups_can_be_undone(visitor
     page = visitor.open("boosting").upload(saved(columns)).page
     question = page.locator(".st-key-urgent").bounding_box()
     assert question["y"] < page.locator(".js-plotly-plot").first.bounding_box()["y"]
-    assert "gives “y” away" not in visitor.press("Leave out “grams”").text
+    assert "Possible leakage" not in visitor.press("Leave out “grams”").text
     assert "features=grams" not in page.url
     assert "400 rows in 80 groups" in visitor.text
     assert "80 groups" not in visitor.press("Group column: patient_id").text

@@ -48,7 +48,7 @@ def test_open_shows_the_app_with_the_frame_until_python_exits(visit, saved):
         visitor = visit(f"http://{urlsplit(trees).netloc}").open(trees)
         assert "DataFrame: predicting “Survived”" in visitor.text
         assert visitor.page.locator(".st-key-max_depth input[type=text]").input_value() == "5"
-        assert "“Sex” (2 classes) from 2 features; 200 rows." in visitor.open(linear).text
+        assert "“Sex” (2 classes) from 2 predictors; 200 rows." in visitor.open(linear).text
         visitor.page.reload()
         assert visitor.settle().charts
         python.communicate("\n")

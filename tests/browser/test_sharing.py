@@ -10,7 +10,7 @@ def test_another_visitor_sees_an_upload_only_once_its_link_includes_it(visitor, 
     assert "&rows=" not in private
 
     reader = visit(visitor.address).open(private)
-    assert "without its data" in reader.text
+    assert "links leave out the data" in reader.text
     assert not reader.charts
     assert reader.upload(own).charts == visitor.charts
     reader.upload(saved(passengers(200, "abc")))

@@ -100,7 +100,9 @@ def test_a_value_can_be_typed_and_a_bad_one_is_named(visitor):
 def test_work_too_slow_to_follow_waits_for_the_release(visitor, saved):
     visitor.open("boosting?data=file&n_estimators=1&max_depth=10&tree_method=exact")
     before = visitor.upload(saved(passengers(30_000, "abc"))).charts
-    visitor.drag("n_estimators", 1).page.get_by_text("follows when you let go").wait_for()
+    visitor.drag("n_estimators", 1).page.get_by_text(
+        "updates when you release the slider"
+    ).wait_for()
     assert visitor.charts == before
     visitor.page.mouse.move(0, 0)
     visitor.page.mouse.up()

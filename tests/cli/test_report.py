@@ -90,11 +90,11 @@ def test_settings_are_flags(run):
     ("arguments", "cause"),
     [
         ("--target Nope", "no column “Nope”"),
-        ("--target Fare", "cut it at a threshold"),
+        ("--target Fare", "cut it into two classes"),
         ("--test-fraction 2", "--test-fraction must be a number from 0 to 0.5"),
         ("--max-depth 2", "use --model boosting"),
         ("--x Name", "--x cannot be “Name”"),
-        ("--reference Sex", "COLUMN=LEVEL"),
+        ("--reference Sex", "COLUMN=CATEGORY"),
         ("--colour red", "Unrecognized arguments"),
         ("--output .", "Cannot use"),
     ],

@@ -68,7 +68,7 @@ def test_a_continuous_target_can_be_cut():
         ),
         (None, {"target": "Survive"}, "did you mean “Survived”"),
         (None, {"positive": "Maybe"}, "no value “Maybe”"),
-        (None, {"features": ("Survived",)}, "is the target"),
+        (None, {"features": ("Survived",)}, "is the outcome"),
     ],
 )
 def test_impossible_choices_name_the_cause(columns, choices, cause):
@@ -106,7 +106,7 @@ def test_rare_levels_are_pooled_by_their_training_counts():
     data = prepared(passengers() | {"Town": towns}, target="Survived", features=("Town",))
     schema = linear_schema(data)
     assert schema.names == ["Town=Seoul", "Town=(other)"]
-    assert "pooled 30 rare levels" in str(schema.notes[0])
+    assert "pooled 30 rare categories" in str(schema.notes[0])
 
 
 def test_too_many_terms_are_refused_before_they_are_made():

@@ -129,4 +129,4 @@ def test_merged_cells_say_how_far_a_name_or_a_value_reaches():
     table = read_table(content.getvalue())
     assert list(table.columns) == ["plot", "Size mass", "Size height", "y"]
     assert table.columns["plot"].text.to_pylist() == ["east", "east", "east", "", "west", "west"]
-    assert "merged down “plot”" in str(table.notes[-1])
+    assert "Merged cells in “plot”" in str(table.notes[-1])

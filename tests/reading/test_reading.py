@@ -118,7 +118,7 @@ def test_ticked_options_do_not_decide_the_decimal_mark():
 def test_a_value_beyond_a_limit_is_read_at_the_limit(cell, limit):
     column = column_of([*[cell] * 30, *(f"{i}.5" for i in range(12))])
     assert (column.kind, column.missing, column.numbers.values[0]) == ("number", 0, limit)
-    assert f"30 cells (“{cell}”) give only a limit" in str(column.numbers.notes[0])
+    assert f"30 cells (“{cell}”) give only an upper or lower limit" in str(column.numbers.notes[0])
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def test_babel_finds_every_template():
             for _, found, _, sense in extract("python", source, KEYWORDS):
                 extracted |= {in_sense(sense, found)} if isinstance(found, str) else set(found)
     assert written == extracted
-    assert "Also in force:" in extracted
+    assert "Also applied:" in extracted
 
 
 @pytest.mark.parametrize("folder", FOLDERS.split())

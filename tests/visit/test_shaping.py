@@ -49,7 +49,7 @@ def test_a_code_is_offered_and_changes_nothing_until_it_is_accepted():
     accept(tab, offer)
     assert not offers(tab)
     assert [str(each.text) for each in decisions(tab.scene.settings)] == [
-        "Codes for missing: Age=999"
+        "Missing-value codes: Age=999"
     ]
     tab.choose(missing=(*tab["missing"], "refused", "Fare=-7"))
     assert same_data(tab, Tab().upload(csv_of(CLEAN)))

@@ -104,7 +104,7 @@ def test_back_to_a_replaced_file_asks_for_it_and_keeps_the_new_one():
 def test_a_links_settings_wait_for_the_right_file(saved_again):
     link = Tab().upload(PEOPLE).choose(target="Port").choose(features=("Age",), lam=0.1).address
     tab = Tab("logistic", link)
-    assert "goes without its data" in tab.said
+    assert "links leave out the data" in tab.said
     assert (tab.upload(OTHER)["target"], tab["lam"]) == ("won", 0)
     assert "This file has no “Age” and “Port”" in tab.said
     tab.choose(lam=1.0).upload(PEOPLE + b"\r\n" * saved_again)
@@ -127,8 +127,8 @@ def test_clicks_never_speak_of_links():
 def test_all_that_does_not_fit_in_a_link_is_one_sentence():
     tab = Tab("logistic", "data=iris&features=a&features=b&positive=dodo")
     assert tab.said == (
-        "Part of the link does not fit this data or model, and was not used: Features “a” and “b”;"
-        " Positive class “dodo”."
+        "Part of the link does not fit this data or model, and was not used: Predictors “a” and"
+        " “b”; Positive class “dodo”."
     )
 
 

@@ -105,7 +105,7 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
     elif isinstance(refusal, ContinuousTargetError):
         warn(refusal.message)
         label = say("Cut it at {cut:.10g}", cut=refusal.cut)
-        help = say("You can then move the threshold under “Data”.")
+        help = say("You can change the cut-off later under “Data”.")
         draw_control(Button(label, {S.CUT: refusal.cut}, help))
     elif isinstance(refusal, AmbiguityError):
         warn(refusal.message)
@@ -115,7 +115,7 @@ def _explain_stop(visit: Visit, scene: Scene) -> None:
         refuse(refusal.message)
         if scene.table is None:
             overridden = any(each is not S.SHEET for each in scene.settings.overridden(S.READING))
-            with st.expander(literal(say("Say how the file is written")), expanded=overridden):
+            with st.expander(literal(say("Set the file's format")), expanded=overridden):
                 draw_row(reading_controls(scene.settings, ()))
     elif (own := visit.own.get(visit.data)) and not own.is_here:
         request = say(
@@ -202,7 +202,7 @@ def _model_controls(page: Page[Any], name: str, study: AnyStudy) -> list[Control
 def _adjustments(found: list[Adjustment]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="also"):
         if found:
-            st.caption(literal(say("Also in force:")), width="content")
+            st.caption(literal(say("Also applied:")), width="content")
         for each in found:
             label = literal(verbatim("{setting} ✕", setting=each.text))
             st.button(label, on_click=choose, args=({each.setting: each.usual},))

@@ -192,7 +192,7 @@ def _columns(table: Table, settings: Settings) -> None:
 
 
 def _more(scene: Scene) -> None:
-    more = lazy_expander(say("Split, groups and blanks"), "more_data")
+    more = lazy_expander(say("Validation, groups and missing values"), "more_data")
     if more.open:
         with more:
             draw_controls(all_usual(scene.settings, (S.TEST_FRACTION, S.FOLDS, S.BLANKS)))

@@ -38,7 +38,7 @@ def model_panel(visit: Visit, scene: Scene) -> None:
         _uploader(visit)
         caption(PRIVACY)
         if model:
-            action = say("Close the model") if model.file else say("Grow trees here instead")
+            action = say("Close the model") if model.file else say("Train a model here instead")
             st.button(literal(action), on_click=uploading.close_model, args=(visit,))
         elif held := models.held:
             back = say("Back to {file}", file=quoted(held.name, 30))

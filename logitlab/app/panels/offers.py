@@ -38,7 +38,7 @@ def _offer(offer: Offer) -> None:
             label, key = literal(offer.label), f"accept-{offer.key}"
             st.button(label, key=key, on_click=choose, args=(offer.changes,))
         st.button(
-            literal(say("I would know it; keep it") if offer.is_urgent else say("Dismiss")),
+            literal(say("It is known beforehand; keep it") if offer.is_urgent else say("Dismiss")),
             key=f"dismiss-{offer.key}",
             type="tertiary",
             on_click=_dismiss,

@@ -31,8 +31,8 @@ from logitlab.visit.visit import Visit
 
 UPLOADER = say("Score another file")
 PRIVACY = say(
-    "New rows with the model's columns, in any order. The model stays as it is. The file is held in"
-    " the server's memory, for you alone, and no link holds it."
+    "New rows with the model's columns, in any order. The model is not refitted. The file is held"
+    " in the server's memory, for you alone, and is never included in a link."
 )
 
 

@@ -143,8 +143,8 @@ def _address(url: str) -> None:
     if len(url) > LONGEST_LINK:
         warn(
             say(
-                "With so many feature names the link is too long for some servers; choose fewer"
-                " features."
+                "With so many predictor names the link is too long for some servers; choose fewer"
+                " predictors."
             )
         )
 
@@ -173,7 +173,7 @@ def _private(own: OwnData, study: AnyStudy, model: DataReference | None) -> None
     _markdown(
         say(
             "If you include it, **anyone with the link can read** {rows} of {columns}. Small data"
-            " travels in the link itself; larger data is stored by this host.",
+            " travels in the link itself; larger data is stored on this server.",
             rows=counts.rows(study.table.rows),
             columns=_columns(study),
         )
@@ -221,8 +221,8 @@ def _where(reference: DataReference, expires: float | None) -> Message:
     if not reference.stored:
         return say("It travels in the link itself, and nothing is stored.")
     if expires:
-        return say("It is stored by this host until {date}.", date=date_of(expires))
-    return say("It is stored by this host until it is deleted.")
+        return say("It is stored on this server until {date}.", date=date_of(expires))
+    return say("It is stored on this server until it is deleted.")
 
 
 def _model(scene: Scene, link: Parameters) -> None:
@@ -244,8 +244,8 @@ def _model(scene: Scene, link: Parameters) -> None:
         say(
             "**Your model is not in this link**, so whoever opens it is asked for the model's"
             " file. If you include it, **anyone with the link can read** all of that file: its"
-            " trees, and the names of its columns and levels. A small model travels in the link"
-            " itself; a larger one is stored by this host."
+            " trees, and the names of its columns and categories. A small model travels in the"
+            " link itself; a larger one is stored on this server."
         )
     )
     if st.button(literal(say("Include the model")), type="primary"):

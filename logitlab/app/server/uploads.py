@@ -25,7 +25,7 @@ from logitlab.text.message import Message, say
 NO_ROOM = 507  # after a refusal browser.js asks for the page, which says why
 MULTIPART_BYTES = 2**20  # what a request may hold beside its file
 FULL = say(
-    "The server has no room for that file just now, so it was not taken; try again in a few"
+    "The server has no room for that file just now, so the upload was refused; try again in a few"
     " minutes, or with a smaller file."
 )
 

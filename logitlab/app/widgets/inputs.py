@@ -54,7 +54,9 @@ def draw_slider(slider: Slider | Stops) -> None:
         "label": str(bound.label),
         "box_label": str(say("Type a value for {label}", label=bound.label)),
         "help": str(bound.help),
-        "waiting": str(say("This takes a while, so it follows when you let go.")),
+        "waiting": str(
+            say("This takes a while, so the result updates when you release the slider.")
+        ),
         **live.mover(bound.key, partial(moved_changes, slider)),
         **_scale(slider),
     }
@@ -170,7 +172,7 @@ def _text_area(bound: Bound) -> None:
     arguments = _arguments(replace(bound, changes=changes), text)
     st.text_area(value=text, height=170, max_chars=100_000, **arguments)
     if bound.key in drafts:
-        st.caption(literal(say("This text is not in use. Mend it, and apply it again.")))
+        st.caption(literal(say("This text was not applied. Correct it, and apply it again.")))
 
 
 def _several(control: Several) -> None:

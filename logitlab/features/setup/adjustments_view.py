@@ -135,4 +135,4 @@ def _text(setting: Setting[Any], value: Any) -> Message:
 def in_force(page: Page[Any], study: AnyStudy) -> Message:
     """All the adjustments in one sentence, for a report."""
     texts = strung("; ", (each.text for each in adjustments(page, study)))
-    return say("Also in force: {settings}.", settings=texts) if texts else NOTHING
+    return say("Also applied: {settings}.", settings=texts) if texts else NOTHING

@@ -37,8 +37,8 @@ def missing_offers(table: Table, settings: Settings) -> Iterator[Offer]:
     yield Offer(
         key=_key("missing", table, found),
         finding=say_count(
-            "{codes} lies well outside the other values, like a code for missing.",
-            "{codes} lie well outside the other values, like codes for missing.",
+            "{codes} lies well outside the other values, and may be a missing-value code.",
+            "{codes} lie well outside the other values, and may be missing-value codes.",
             len(texts),
             codes=joined(places, 4),
         ),
@@ -55,8 +55,10 @@ def category_offers(table: Table, settings: Settings) -> Iterator[Offer]:
         yield Offer(
             key=_key("categories", table, found),
             finding=say_count(
-                "{columns} is read as an amount, but its few whole numbers may be categories.",
-                "{columns} are read as amounts, but their few whole numbers may be categories.",
+                "{columns} is read as numeric, but has only a few whole numbers, which may be"
+                " category codes.",
+                "{columns} are read as numeric, but have only a few whole numbers, which may be"
+                " category codes.",
                 len(found),
                 columns=listed(found),
             ),

@@ -35,8 +35,8 @@ def _count_offer(table: Table, settings: Settings, found: Count) -> Offer:
     return Offer(
         key=f"count {found.column}",
         finding=say(
-            "{column} looks like a count: these {rows:,} rows would then stand for {cases:,}"
-            " cases, but each now counts once.",
+            "{column} looks like a count of cases. If so, these {rows:,} rows stand for {cases:,}"
+            " cases, but for now each row counts once.",
             column=column,
             rows=table.rows,
             cases=found.cases,

@@ -57,8 +57,8 @@ def _cut_offers(table: Table, settings: Settings) -> Iterator[Offer]:
         return
     if (cut := cut_for(table, settings)) is not None:
         finding = say(
-            "The target {target} is a number, and each of its {values:,} values is a class of its"
-            " own.",
+            "The outcome {target} is numeric, and each of its {values:,} values is treated as a"
+            " separate class.",
             target=quoted(column.name),
             values=len(column.labels.names),
         )
@@ -90,9 +90,8 @@ def leak_offers(study: AnyStudy) -> Iterator[Offer]:
         return
     name, *others = found
     question = say(
-        "{column} gives {target} away: alone, it tells the class of many rows almost without"
-        " error. Would you know it before the outcome? If not, these results are too good to be"
-        " true.",
+        "Possible leakage: {column} alone predicts {target} almost without error for many rows."
+        " Would you know it before the outcome? If not, these results are too good to be true.",
         column=quoted(name),
         target=quoted(study.data.target),
     )

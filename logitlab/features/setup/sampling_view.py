@@ -47,8 +47,8 @@ def group_offers(table: Table, settings: Settings) -> Iterator[Offer]:
         yield Offer(
             key="group",
             finding=say(
-                "{share} of the rows share their {column} with another row. If such rows belong"
-                " together, scores and intervals should allow for that.",
+                "{share} of the rows share their {column} with another row. If such rows belong to"
+                " one person or thing, group them, or scores and intervals may be too optimistic.",
                 share=percent(found.shared, 0),
                 column=column,
             ),
@@ -68,7 +68,7 @@ def time_offers(table: Table, settings: Settings) -> Iterator[Offer]:
                 " its fairest test.",
                 column=column,
             ),
-            label=say("Score on the latest by {column}", column=column),
+            label=say("Score on the latest rows by {column}", column=column),
             changes={S.TIME: dates[0]},
         )
 
@@ -79,9 +79,13 @@ def date_part_offers(table: Table, settings: Settings) -> Iterator[Offer]:
         column = quoted(name)
         for part in _varying_parts(table, name):
             if part == "month":
-                finding = say("As a number, {column} cannot show seasons.", column=column)
+                finding = say(
+                    "As a single number, {column} cannot capture a seasonal pattern.", column=column
+                )
             else:
-                finding = say("As a number, {column} cannot show a weekly pattern.", column=column)
+                finding = say(
+                    "As a single number, {column} cannot capture a weekly pattern.", column=column
+                )
             if part_name(part, name) not in features:
                 yield Offer(
                     key=f"{part} {list(table.columns).index(name)}",

@@ -168,7 +168,7 @@ def _details_of(raw: bytes) -> XlsxSheets | OdsSheets | XlsSheets:
     sizes.MEGABYTES.check(
         unpacked / 1e6,
         lambda limit: say(
-            "Unpacked, this workbook is more than the limit of {limit:,} MB.", limit=limit
+            "Unpacked, this workbook is larger than the limit of {limit:,} MB.", limit=limit
         ),
     )
     jobs.claim_memory_up_to(3 * unpacked)

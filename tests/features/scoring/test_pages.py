@@ -63,7 +63,7 @@ def test_the_likeliest_new_row_heads_the_list_and_is_explained(page, classes):
 def test_a_row_with_an_unseen_level_can_be_changed(page):
     shown = scoring(page, new_row=1, typed=("Age=5",), x="Port")
     assert "Row 1 of the new file, changed to Age = 5." in words(view(shown, "row"))
-    assert "Port = an unseen level" in html_of(view(shown, "row"))
+    assert "Port = an unseen category" in html_of(view(shown, "row"))
     *_, typing = (c for c in PAGES[page].tabs["row"].controls(shown) if hasattr(c, "content"))
     assert list(typing.content())[-1].bound.value is None
 

@@ -49,8 +49,8 @@ def test_a_setting_that_cannot_act_is_not_named():
 
 def test_reports_name_them():
     shown = study("boosting", TWO, noise_columns=3, balance=True)
-    assert "Also in force: 3 noise columns; Classes balanced." in report_html(shown)
-    assert "Also in force: 3 noise columns; Classes balanced." in summary_of(shown)["notes"]
+    assert "Also applied: 3 noise columns; Classes balanced." in report_html(shown)
+    assert "Also applied: 3 noise columns; Classes balanced." in summary_of(shown)["notes"]
 
 
 OTHER_VALUES = {

@@ -22,10 +22,10 @@ BIRTHS = ROWS.assign(grams=(3000 + 700 * ROWS.c).round(), y=ROWS.c < -0.7).drop(
 @pytest.mark.parametrize(
     ("cells", "reason"),
     [
-        (np.where(Y, "left", "stayed"), "restates the target"),
-        (1 - Y, "restates the target"),
+        (np.where(Y, "left", "stayed"), "restates the outcome"),
+        (1 - Y, "restates the outcome"),
         (np.where(Y, np.where(CHANCE < 0.3, "no-show", "cancelled"), "came"), "restates"),
-        (np.where(Y ^ (np.arange(400) == 7), "left", "stayed"), "restates the target"),
+        (np.where(Y ^ (np.arange(400) == 7), "left", "stayed"), "restates the outcome"),
         (np.where(Y, CHANCE.round(3), np.nan), "one class only"),
         (np.where(Y & (CHANCE < 0.4), np.where(CHANCE < 0.2, "price", "moved"), ""), "one class"),
         (np.where(Y, np.nan, CHANCE.round(3)), "one class only"),
@@ -82,7 +82,7 @@ def test_a_column_that_may_be_genuine_is_the_first_thing_said_on_every_page(page
     tab = Tab(page).upload(content_of(BIRTHS))
     first = offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)[0]
     assert first.is_urgent
-    assert "“grams” gives “y” away" in str(first.finding)
+    assert "Possible leakage: “grams” alone predicts “y”" in str(first.finding)
     assert first.changes == {S.FEATURES: ("a", "b")}
     tab.choose(features=("a", "b"))
     assert not offers_on(tab.scene, tab.visit.chosen[tab.visit.data].dismissed)
@@ -90,8 +90,10 @@ def test_a_column_that_may_be_genuine_is_the_first_thing_said_on_every_page(page
 
 def test_it_is_the_first_thing_in_a_report():
     shown = studied(BIRTHS, "boosting")
-    assert summary_of(shown)["notes"][0].startswith("“grams” gives “y” away")
-    assert '</h1>\n<p class="warning">“grams” gives “y” away' in report_html(shown)
+    assert summary_of(shown)["notes"][0].startswith("Possible leakage: “grams” alone predicts “y”")
+    assert '</h1>\n<p class="warning">Possible leakage: “grams” alone predicts “y”' in report_html(
+        shown
+    )
 
 
 def test_a_persons_rows_do_not_make_their_height_a_leak():
