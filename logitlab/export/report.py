@@ -9,10 +9,11 @@ from logitlab.errors import DataError
 from logitlab.export.first_page import first_page
 from logitlab.features.evaluation.scores_view import score_sentence
 from logitlab.features.setup.adjustments_view import in_force
-from logitlab.features.setup.columns_tab import column_table
+from logitlab.features.setup.columns_tab import plain_column_table
 from logitlab.features.setup.notes_view import notes_of, study_summary
 from logitlab.features.setup.offers_view import offers_of, with_flags
 from logitlab.features.setup.reading_tab import reading_summary
+from logitlab.features.setup.table_one_tab import table_one
 from logitlab.kit.blocks import Block, Words, for_offline
 from logitlab.kit.controls import Offer
 from logitlab.kit.html.markup import document, html_of
@@ -74,9 +75,11 @@ def _sections(page: Page[Any], study: AnyStudy) -> Iterator[tuple[Message, list[
     places = {name: tab.place_in_report for name, tab in page.tabs.items() if tab.place_in_report}
     for name in dict.fromkeys([*sorted(places, key=places.__getitem__), study.settings[page.tab]]):
         yield page.tabs[name].label, _view(page.tabs[name], study)
+    if isinstance(study, Study):
+        yield say("Table 1: the predictors by outcome"), [table_one(study)]
     if study.data.has_rows:
         notes = [Words(note, "item") for note in notes_of(study)]
-        columns = column_table(study.table, study.settings)
+        columns = plain_column_table(study.table, study.settings)
         yield say("The data"), [Words(reading_summary(study.table)), *notes, columns]
     yield say("Settings"), [_settings_table(page, study.settings)]
 

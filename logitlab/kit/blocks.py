@@ -1,15 +1,16 @@
 """What a view is made of. The pages and the report each draw these in their own way."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
 import plotly.graph_objects as go
 
+from logitlab.kit.controls import Offer
 from logitlab.kit.setting_types import Changes, Setting
 from logitlab.text.formula import Formula
-from logitlab.text.message import NOTHING, Message, say
+from logitlab.text.message import NOTHING, Message, Phrase, say
 from logitlab.text.table import TextTable
 
 # In pixels: what the controls leave of a window 1280 wide, and the room between two charts.
@@ -72,6 +73,47 @@ class PickTable(TextTable):
 
 
 @dataclass(frozen=True)
+class StackedBar:
+    """The classes' shares in some rows, as a bar whose width is the number of their cases."""
+
+    title: Message
+    cases: int
+    shares: Sequence[float]
+    _: KW_ONLY
+    is_missing: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnRow:
+    name: str
+    values: Message
+    is_predictor: bool
+    can_predict: bool
+    is_default: bool  # whether it is a predictor by default
+    role: str
+    roles: Mapping[str, Message]  # the menu's labels, by value
+    kind: str
+    kinds: Mapping[str, Message]
+    missing: int
+    missing_share: str
+    bars: Sequence[StackedBar]
+    histogram: tuple[int, ...]  # in place of the bars, when there are no classes
+    reason: Message  # why it is left out
+    notes: Sequence[Message]
+    offers: Sequence[Offer]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnTable:
+    """A row of inputs for each column of the data. The app's columns.js reports their edits."""
+
+    file: str  # differs for another file
+    rows: Sequence[ColumnRow]
+    legend: Sequence[tuple[Phrase, str]]  # each class, and its colour
+    offers: Sequence[Offer]  # those about no single column
+
+
+@dataclass(frozen=True)
 class Beside:
     """Columns, which come under one another where there is no room."""
 
@@ -93,7 +135,7 @@ class OnlyOffline:
 
 
 Text = Words | TextTable | Beside
-Block = Charts | Folded | OnlyOffline | Text
+Block = Charts | ColumnTable | Folded | OnlyOffline | Text
 
 
 def method_fold(*notes: Message) -> list[Block]:

@@ -142,12 +142,6 @@ def test_a_continuous_target_is_cut_with_one_click():
     assert charts(app)
 
 
-def test_one_click_takes_a_column_back():
-    app = upload(opened("dataset"), csv_of(passengers()))
-    checked(next(button for button in app.button if "PassengerId" in button.label).click().run())
-    assert "“PassengerId” is used as a predictor, though" in text(app)
-
-
 def test_a_cross_validated_lambda_goes_to_the_model_page():
     app = opened("regularization", data="election", tab="validation", l1_ratio="0.5")
     app.session_state["session"].visit.tabs["logistic"] = "hand"

@@ -90,9 +90,10 @@ def test_a_read_only_checkout_runs_as_community_cloud_runs_it(clean, visit, save
             assert "highest gain: 1.333." in visitor.text
             visitor.upload(saved()).tab("Model").press("Check against XGBoost")
             assert "30 of 30 trees match" in visitor.text
+            assert "Notes and suggestions" in visitor.go("Data").text
             assert all(
                 visitor.go(label).charts
-                for label in ("Data", "Logistic", "Softmax", "Regularization", "Compare")
+                for label in ("Logistic", "Softmax", "Regularization", "Compare")
             )
         assert sorted(checkout.rglob("*")) == before
     finally:

@@ -5,7 +5,7 @@ def test_a_model_opens_from_the_home_page_and_is_asked_for_after_a_reload(visito
     model, data = tmp_path / "churn.json", tmp_path / "churn.csv"
     model.write_bytes(model_file("dummies").content)
     rows().drop(columns="tier").to_csv(data, index=False)
-    assert "churn.json, opened with no data" in visitor.open("").upload(model).text
+    assert "churn.json, a trained model with no data" in visitor.open("").upload(model).text
 
     visitor.tab("Effects").upload(data)  # which brings more tabs
     assert visitor.link["tab"] == "importance"

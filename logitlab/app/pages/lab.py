@@ -85,6 +85,8 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
     offers = offers_on(scene, visit.chosen[visit.data].dismissed)
     if scene.page.model_settings:  # the Data page has them all
         offers = offers[:1]
+    elif scene.settings[scene.page.tab] == "columns" and not scene.asks_for_target:
+        offers = []  # they stand in the table's rows
     with side:
         draw_offers([offer for offer in offers if not offer.is_urgent])
         data_panel(visit, scene)

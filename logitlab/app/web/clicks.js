@@ -3,7 +3,7 @@
 //
 // Each edit is sent with a number, in the same request, and a run begins by repeating that number.
 
-const TARGETS = `:is(.stButton, .stDownloadButton, .stFormSubmitButton, .stPopover, .stCode, .lab-view) button:not(.player *),
+const TARGETS = `:is(.stButton, .stDownloadButton, .stFormSubmitButton, .stPopover, .stCode, .lab-view) button:not(.player *, .columns *),
   .stPageLink a`;
 const BOXES = ":is(input[type=text], input[type=number], textarea):not([role=combobox], .stForm *)";
 const CHOICES = "[role=option], [role=radio], :is(.stNumberInput, .stMultiSelect) button:not([aria-haspopup])";

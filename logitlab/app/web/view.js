@@ -1,5 +1,5 @@
-// Draws one part of the open tab: what Streamlit sends, or a frame. It shares a module with live.js
-// and the scripts of kit/html/.
+// Draws one part of the open tab: what Streamlit sends, or a frame. It shares a module with live.js,
+// columns.js and the scripts of kit/html/.
 
 function plotlyFrom(path) {
   return (window.plotlyLoading ??= new Promise((resolve, reject) => {
@@ -33,6 +33,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     if (host.view !== data.view) host.replaceChildren();
     host.view = data.view;
     drawBlocks(host, html, send);
+    syncColumns(host, data.columns, (edits) => send(0, "columns", edits));
     freeRemovedCharts(host);
   };
   live.parts[data.part] = (html) => window.plotlyReady && host.isConnected && draw(html);

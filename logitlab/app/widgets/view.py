@@ -17,18 +17,20 @@ from logitlab.kit.html.markup import view_script
 from logitlab.kit.setting_types import Changes
 from logitlab.text.escaping import named_after
 from logitlab.text.message import say
+from logitlab.visit.column_edits import ColumnEdits
 from logitlab.visit.scene import Scene, Shown
 from logitlab.visit.visit import Visit
 
 _component = st.components.v2.component(
     "logitlab_view",
-    js=view_script() + live.SCRIPT + asset("view.js"),
+    js=view_script() + live.SCRIPT + asset("columns.js") + asset("view.js"),
     isolate_styles=False,
 )
 
 
 def draw_view(scene: Scene) -> None:
     session, file = current_session(), scene.study.name if scene.study else ""
+    edits = session.part(ColumnEdits)
     for part, shown in shown_parts(session, scene).items():
         players = (each.player for each in shown.charts if each.player)
         drawn().settings.update({player.setting: player.current for player in players})
@@ -38,6 +40,7 @@ def draw_view(scene: Scene) -> None:
             "html": shown.html,
             "file_name": named_after(file, scene.page.name, scene.settings[scene.page.tab]),
             **live.mover("point", partial(_gesture_changes, session.visit)),
+            "columns": {"applied": edits.applied, "refusal": str(edits.refusal)},
             "plotly": PLOTLY_ADDRESS,
             "failure": str(say("The chart library could not be loaded; reload the page.")),
         }
@@ -61,6 +64,10 @@ def _on_event(part: str, shown: Shown) -> None:
     if not event:
         return
     live.acknowledge_move(int(event["stamp"]))
+    if event["name"] == "columns":
+        session = current_session()
+        session.part(ColumnEdits).apply(session.visit, event["value"])
+        return
     if event["name"] == "pick":
         for table in shown.tables:
             choose(table.on_pick(max(1, int(event["value"]))))

@@ -43,7 +43,7 @@ def _count_offer(table: Table, settings: Settings, found: Count) -> Offer:
         ),
         label=say("Count by {column}", column=column),
         changes={
-            **_choosing(S.COUNT, table, settings, found.column),
+            **counting_changes(S.COUNT, table, settings, found.column),
             **_features(table, settings, found),
         },
     )
@@ -100,15 +100,16 @@ def counting_controls(table: Table, settings: Settings) -> Iterator[Control]:
         ]
         if names:
             bound = replace(
-                bind(setting, chosen), changes=partial(_choosing, setting, table, settings)
+                bind(setting, chosen), changes=partial(counting_changes, setting, table, settings)
             )
             yield Menu(bound, names, placeholder=say("none"), may_be_empty=True)
     yield usual(settings, S.DROP_REPEATS)
 
 
-def _choosing(
+def counting_changes(
     setting: Setting[Any], table: Table, settings: Settings, column: str | None
 ) -> Changes:
+    """The changes that make a column the count or the trials, and undo what cannot go with it."""
     if column is None:
         return {setting: None}
     changes = {

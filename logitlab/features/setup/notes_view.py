@@ -13,11 +13,13 @@ from logitlab.text.message import Message, say, sentences
 
 
 def notes_for(study: AnyStudy, schemas: Iterable[Schema]) -> list[Message]:
+    """The notes on the study's data and on these models' columns, each once."""
     learnt = (note for schema in schemas for note in schema.notes)
     return list(dict.fromkeys([*study.data.notes, *learnt]))
 
 
 def study_summary(study: AnyStudy) -> Message:
+    """One sentence that names the file and the outcome, and counts the predictors and rows."""
     return sentences(_task_summary(study), kept_note(study.table))
 
 
@@ -54,12 +56,14 @@ def _task_summary(study: AnyStudy) -> Message:
 def _trained_summary(study: AnyStudy, model: str) -> Message:
     data = study.data
     if not data.has_rows:
-        return say("{model}, opened with no data.", model=model)
+        return say("{model}, a trained model with no data.", model=model)
     values = {"model": model, "file": study.name, "rows": counts.rows(data.cases())}
     if not isinstance(data, Dataset):
-        return say("{model} on {file}: {rows}, with no target.", **values)
+        return say("{model} on {file}: {rows}, with no outcome.", **values)
     return say(
-        "{model} on {file}: {rows}, with the target {target}.", target=quoted(data.target), **values
+        "{model} on {file}: {rows}, with the outcome {target}.",
+        target=quoted(data.target),
+        **values,
     )
 
 

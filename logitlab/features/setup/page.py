@@ -1,6 +1,6 @@
 """The Data page."""
 
-from logitlab.features.setup import columns_tab, reading_tab
+from logitlab.features.setup import columns_tab, reading_tab, table_one_tab
 from logitlab.kit.page import Page, Tab
 from logitlab.text.message import say
 
@@ -16,7 +16,9 @@ DATASET = Page[columns_tab.Inspection](
             label=say("Columns"),
             view=columns_tab.columns,
             actions=columns_tab.column_actions,
+            acts_early=True,
         ),
+        "table1": Tab(label=say("Table 1"), view=table_one_tab.table_one_view),
         "preview": Tab(label=say("Preview"), view=reading_tab.preview),
         "reading": Tab(
             label=say("Reading"),

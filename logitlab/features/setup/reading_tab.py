@@ -87,6 +87,7 @@ def _descriptions(table: Table) -> Iterator[Block]:
 
 
 def reading_summary(table: Table) -> Message:
+    """One sentence on the file's format, header and size."""
     dialect = table.dialect
     if table.placement is None:
         return say("This data came with a link, already read.")
@@ -155,6 +156,7 @@ def sheet_menu(table: Table | None, refusal: DataError | None) -> Iterator[Contr
 
 
 def reading_controls(settings: Settings, without: Sequence[Setting[Any]]) -> Iterator[Control]:
+    """The controls that override how a file is read, apart from those of `without`."""
     controls: dict[Setting[Any], Control] = {
         S.ENCODING: _encoding_menu(settings),
         S.SEPARATOR: usual(settings, S.SEPARATOR),
@@ -166,4 +168,4 @@ def reading_controls(settings: Settings, without: Sequence[Setting[Any]]) -> Ite
     yield from (control for setting, control in controls.items() if setting not in without)
     if changed := settings.overridden(S.READING):
         defaults = {each: each.default for each in changed}
-        yield Button(say("Work it all out"), defaults, say("Removes the overrides."))
+        yield Button(say("Detect all again"), defaults, say("Undoes the choices above."))

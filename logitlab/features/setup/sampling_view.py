@@ -36,7 +36,7 @@ def weights_offers(table: Table, settings: Settings) -> Iterator[Offer]:
                 column=column,
             ),
             label=say("Weight by {column}", column=column),
-            changes=_choosing(S.WEIGHTS, settings, found[0]),
+            changes=sampling_changes(S.WEIGHTS, settings, found[0]),
         )
 
 
@@ -53,7 +53,7 @@ def group_offers(table: Table, settings: Settings) -> Iterator[Offer]:
                 column=column,
             ),
             label=say("Group by {column}", column=column),
-            changes=_choosing(S.GROUP, settings, found.column),
+            changes=sampling_changes(S.GROUP, settings, found.column),
         )
 
 
@@ -106,7 +106,7 @@ def sampling_controls(table: Table, settings: Settings) -> Iterator[Control]:
     for setting, names in offered.items():
         chosen = settings[setting]
         names += [chosen] if chosen and chosen not in names else []
-        bound = replace(bind(setting, chosen), changes=partial(_choosing, setting, settings))
+        bound = replace(bind(setting, chosen), changes=partial(sampling_changes, setting, settings))
         empty = say("none") if setting is S.WEIGHTS else say("automatic")
         yield Menu(bound, names, _shown, placeholder=empty, may_be_empty=True)
 
@@ -115,7 +115,7 @@ def _shown(name: str) -> Phrase:
     return say("none") if name == NONE else name
 
 
-def _choosing(setting: Setting[Any], settings: Settings, column: str | None) -> Changes:
+def sampling_changes(setting: Setting[Any], settings: Settings, column: str | None) -> Changes:
     """The changes that give a column this role. One of groups or weights stops being a feature."""
     features = settings.names(S.FEATURES)
     if setting is S.TIME or column not in features or len(features) == 1:

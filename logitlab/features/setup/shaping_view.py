@@ -1,4 +1,4 @@
-"""Controls that shape the target's classes, the columns' names and what counts as missing."""
+"""Controls that shape the outcome's classes, the columns' names and what counts as missing."""
 
 import re
 from collections.abc import Iterator
@@ -21,11 +21,11 @@ from logitlab.text.message import say
 
 
 def target_controls(table: Table, settings: Settings) -> Iterator[Control]:
-    """Controls that cut the target or join classes. They work without a model."""
+    """Controls that cut the outcome or join classes. They work without a model."""
     if settings[S.CUT] is not None:
         yield replace(number_box(S.CUT, settings[S.CUT]), if_empty=say("not cut"))
         yield Button(
-            say("Do not cut"), {S.CUT: None}, say("Use the target's own values as classes.")
+            say("Do not cut"), {S.CUT: None}, say("Use the outcome's own values as classes.")
         )
     elif not settings[S.TRIALS]:
         if (cut := cut_for(table, settings)) is not None:

@@ -68,10 +68,24 @@ function morph(old, fresh) {
     if (!match || (!isHolder && match !== old.children[place])) return old.insertBefore(element, old.children[place] ?? null);
     while (old.children[place] !== match) old.children[place].remove();
     if ("charts" in element.dataset) return;
-    if (isHolder) {
+    if (element.matches(".columns")) patchNode(match, element);
+    else if (isHolder) {
       match.style.cssText = element.style.cssText;
       morph(match, element);
     } else if (!match.isEqualNode(element)) match.replaceWith(element);
   });
   while (old.children.length > wanted.length) old.lastElementChild.remove();
+}
+
+// Makes `old` equal to `fresh` and keeps every input, so that no focus, click or open menu is lost.
+function patchNode(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (old.nodeName !== fresh.nodeName || !old.attributes) return old.replaceWith(fresh);
+  for (const name of old.getAttributeNames()) {
+    if (!fresh.hasAttribute(name) && !["open", "hidden"].includes(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  const [present, wanted] = [[...old.childNodes], [...fresh.childNodes]];
+  wanted.forEach((node, place) => (present[place] ? patchNode(present[place], node) : old.append(node)));
+  present.slice(wanted.length).forEach((node) => node.remove());
 }

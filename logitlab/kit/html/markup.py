@@ -1,10 +1,12 @@
 """Blocks as HTML and JSON, and whole documents that work offline. All text is escaped here."""
 
 import base64
+import json
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +17,24 @@ from markupsafe import Markup
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from logitlab.kit.blocks import Beside, Block, Charts, Folded, OnlyOffline, PickTable, Words
+from logitlab.kit.blocks import (
+    Beside,
+    Block,
+    Charts,
+    ColumnRow,
+    ColumnTable,
+    Folded,
+    OnlyOffline,
+    PickTable,
+    StackedBar,
+    Words,
+)
 from logitlab.kit.charts.theme import INK, PAPER
 from logitlab.kit.html.mathml import mathml
 from logitlab.kit.html.tables import pasteable_html, phone_form, tab_separated
 from logitlab.text.escaping import END_OF_ISOLATE, ISOLATE, isolated
 from logitlab.text.formula import Formula
+from logitlab.text.lists import quoted
 from logitlab.text.message import Message, Phrase, say, spoken
 from logitlab.text.numbers import UNDEFINED, number
 from logitlab.text.table import Cell, PaperTable, TextTable
@@ -36,6 +50,24 @@ WORDS = {
     "zoom": say("Zoom in"),
     "reset": say("Reset views"),
     "axes": say("{up} against {across}", up="{up}", across="{across}"),
+}
+COLUMN_WORDS = {
+    "find": say("Find a column"),
+    "tick": say("Predictors:"),
+    "all": say("All"),
+    "none": say("None"),
+    "default": say("Default"),
+    "ticked": say("{count} ticked", count="{count}"),
+    "hint": say("Shift-click ticks a range."),
+    "empty": say("Tick at least one predictor. Until you do, the model keeps its last ones."),
+    "predictor": say("Predictor"),
+    "column": say("Column"),
+    "role": say("Role"),
+    "kind": say("Kind"),
+    "missing": say("Missing"),
+    "picture": say("By outcome"),
+    "histogram": say("Distribution"),
+    "notes": say("Notes and suggestions"),
 }
 
 
@@ -76,12 +108,36 @@ def _block(block: Block, revision: str = "") -> str:
             return f'<div class="beside"{style}>{columns}</div>'
         case OnlyOffline():
             return ""
+        case ColumnTable():
+            return _column_table(block)
         case PaperTable():
             methods = _block(
                 Folded(say("Methods, as copied with the table"), [Words(block.methods)])
             )
             return f'<div class="paper">{_copy_button(block)}{_table(block)}{methods}</div>'
     return _table(block)
+
+
+def _column_table(table: ColumnTable) -> str:
+    def gradient(bar: StackedBar) -> str:
+        stops = zip(table.legend, bar.shares, accumulate(bar.shares), strict=True)
+        return ",".join(f"{colour} 0 {top:.1%}" for (_, colour), share, top in stops if share)
+
+    def summary(row: ColumnRow) -> Phrase:
+        """The row's first remark, without the column's name in front."""
+        first = row.reason or [*(offer.finding for offer in row.offers), *row.notes][0]
+        return str(first).removeprefix(f"{quoted(row.name)}: ")
+
+    return _templates.get_template("kit/html/columns.html.jinja").render(
+        table=table,
+        words={name: str(message) for name, message in COLUMN_WORDS.items()},
+        phrase=lambda phrase: Markup(_phrase(phrase)),
+        plain=lambda phrase: isolated(str(phrase)),
+        cell=lambda cell: Markup(_cell(cell, 4)),
+        exact=json.dumps,  # an attribute would change a carriage return or a NUL
+        gradient=gradient,
+        summary=summary,
+    )
 
 
 def _copy_button(table: PaperTable) -> str:

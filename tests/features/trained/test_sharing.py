@@ -43,7 +43,7 @@ def large_model():
 def test_a_model_is_in_a_link_only_on_the_users_say(parameter, store_folder):
     content = model_file().content if parameter == "trained_trees" else large_model()
     app = upload(opened("boosting"), content, "private name.json")
-    assert "opened with no data" in text(app)
+    assert "a trained model with no data" in text(app)
     assert "max_depth" not in sliders(app)
     assert parameter not in address_of(app)
     assert not store_folder.exists()
