@@ -32,7 +32,7 @@ SPECIAL_ROLES: dict[str, Setting[str | None]] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
-    """A summary of a column's values in the whole file."""
+    """A summary of a column's values in all of the table's rows."""
 
     missing: int
     distinct: int = 0  # not of a number
@@ -65,20 +65,20 @@ class Outcomes:
     """The rows in use and their classes. Unlike a Dataset's, its key ignores the predictors."""
 
     key: str
-    rows: Ints  # places in the file
+    rows: Ints  # places in the table
     y: Ints
     classes: int
     counts: Counts
     weights: Weights
 
     @staticmethod
-    def of(data: Dataset) -> "Outcomes":
+    def of(table: Table, data: Dataset) -> "Outcomes":
         weights = data.weights_of(np.arange(len(data.y)))
         arrays = (data.row_numbers, data.y, data.counts, weights)
         digest = hashlib.sha256(b"|".join(b"" if a is None else a.tobytes() for a in arrays))
         return Outcomes(
             key=digest.hexdigest(),
-            rows=data.row_numbers - 1,
+            rows=table.places_of(data.row_numbers),
             y=data.y,
             classes=len(data.classes),
             counts=data.counts,

@@ -77,7 +77,7 @@ def columns(shown: Inspection) -> list[Block]:
     for note in _notes(shown.study) if shown.study else table.notes:
         name = column_named_in(note)
         notes[name if name in table.columns else None].append(note)
-    usual, outcomes = set(default_predictors(table, settings)), data and Outcomes.of(data)
+    usual, outcomes = set(default_predictors(table, settings)), data and Outcomes.of(table, data)
 
     def row(role: Role) -> ColumnRow:
         column, found = table.columns[role.name], profile(table, role.name, role.kind)
@@ -115,7 +115,7 @@ def columns(shown: Inspection) -> list[Block]:
     if data and (data.weights_of(data.train) is not None or len(data.y) != table.rows):
         remark = say(
             "The pictures show the rows in use, with any counts and weights. The rest takes each"
-            " row of the file once."
+            " row once."
         )
         blocks.append(Words(remark, "small"))
     return blocks

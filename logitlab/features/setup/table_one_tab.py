@@ -11,6 +11,7 @@ from logitlab.kit.blocks import Block, Words
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
+from logitlab.preparing.filtering import kept_note
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, verbatim, with_minus
 from logitlab.text.numbers import number
@@ -52,7 +53,7 @@ def table_one(study: Study) -> PaperTable:
     return PaperTable(
         [say("Characteristic"), *header],
         rows,
-        methods=_methods(data),
+        methods=sentences(kept_note(study.table), _methods(data)),
         headings=frozenset(headings),
         indented=frozenset(range(len(rows))) - headings,
     )

@@ -91,6 +91,13 @@ def test_the_picture_has_the_classes_shares_in_each_category(weights):
     assert [bar.is_missing for bar in bars] == [False, False, False, True]
 
 
+def test_the_picture_is_of_the_rows_that_are_kept():
+    frame = pd.DataFrame(PEOPLE).query("Fare > 20")
+    expected = pd.crosstab(frame.Sex, frame.Survived, normalize="index")
+    bars = DataPage(where=("Fare>20",)).rows["Sex"].bars
+    assert np.allclose([bar.shares for bar in bars], expected)
+
+
 def test_a_number_is_pictured_in_ranges_and_a_common_value_alone():
     gain = np.where(np.arange(300) < 280, 0, np.arange(300))
     rows = DataPage(PEOPLE | {"gain": gain}).rows

@@ -53,6 +53,12 @@ def test_it_describes_all_rows_in_use(test_fraction):
     assert cells(PEOPLE, target="Survived", test_fraction=test_fraction)[0] == by_pandas(FRAME)
 
 
+def test_only_the_rows_that_are_kept_are_described():
+    found, methods = cells(PEOPLE | {"k": SIZES}, target="Survived", where=("k>0",))
+    assert found == by_pandas(FRAME[SIZES > 0])
+    assert methods.startswith(f"{(SIZES > 0).sum()} of 90 rows are kept")
+
+
 def test_dropped_rows_are_not_described():
     expected = [row for row in by_pandas(FRAME.dropna()) if row[0] != "Missing, n"]
     assert cells(PEOPLE, target="Survived", blanks="drop")[0] == expected
