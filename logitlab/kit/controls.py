@@ -146,12 +146,6 @@ class Fold:
 
 
 @dataclass(frozen=True)
-class Expander:
-    label: Message
-    content: Sequence["Control"]
-
-
-@dataclass(frozen=True)
 class Line:
     """Controls on a row of their own."""
 
@@ -183,7 +177,7 @@ class Caption:
 
 
 Input = Toggle | Segments | Menu | Several | TextBox | TextArea | NumberBox | Slider | Stops
-Control = Input | Button | Check | Fold | Expander | Line | Question | Later | Caption
+Control = Input | Button | Check | Fold | Line | Question | Later | Caption
 
 
 def setting_of(control: Control) -> Setting[Any] | None:
@@ -200,7 +194,7 @@ def shown_values(controls: Iterable[Control]) -> dict[Setting[Any], Any]:
             found[control.bound.setting] = control.bound.value
         elif isinstance(control, Fold | Later):
             found |= shown_values(control.content())
-        elif isinstance(control, Expander | Line):
+        elif isinstance(control, Line):
             found |= shown_values(control.content)
     return found
 

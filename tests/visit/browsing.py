@@ -2,7 +2,7 @@
 
 from logitlab.catalog import PAGES, SETTINGS
 from logitlab.kit import settings as S
-from logitlab.kit.controls import Expander, Fold, Input, Later, Line
+from logitlab.kit.controls import Fold, Input, Later, Line
 from logitlab.kit.files import File
 from logitlab.sharing.including import include
 from logitlab.sharing.links import parameters_of
@@ -19,7 +19,7 @@ def unfolded(controls):
     for control in controls:
         if isinstance(control, Fold | Later):
             yield from unfolded(control.content())
-        elif isinstance(control, Expander | Line):
+        elif isinstance(control, Line):
             yield from unfolded(control.content)
         else:
             yield control

@@ -12,17 +12,7 @@ from logitlab.app.text import caption, literal
 from logitlab.app.widgets.inputs import draw_input
 from logitlab.app.widgets.state import Appearances, drawn
 from logitlab.catalog import PAGES
-from logitlab.kit.controls import (
-    Button,
-    Caption,
-    Check,
-    Control,
-    Expander,
-    Fold,
-    Later,
-    Line,
-    Question,
-)
+from logitlab.kit.controls import Button, Caption, Check, Control, Fold, Later, Line, Question
 from logitlab.text.message import Message, say
 
 
@@ -57,9 +47,6 @@ def draw_control(control: Control) -> None:
             if (fold := lazy_expander(control.label, control.key)).open:
                 with fold:
                     draw_controls(control.content())
-        case Expander():
-            with st.expander(literal(control.label)):
-                draw_row(control.content)
         case Line():
             with st.container(horizontal=True, width=2000):  # no wider than its row, in fact
                 draw_controls(control.content)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words, charts_in
-from logitlab.kit.controls import Control, Expander, Fold, Input, Later, Line, Slider, Stops
+from logitlab.kit.controls import Control, Fold, Input, Later, Line, Slider, Stops
 from logitlab.kit.page import Page, nothing
 from logitlab.kit.setting_types import Changes, Setting, SomeSettings
 from logitlab.kit.study import Study
@@ -75,7 +75,7 @@ def _inputs(controls: Iterable[Control]) -> Iterator[Input]:
             yield control
         elif isinstance(control, Fold | Later):
             yield from _inputs(control.content())
-        elif isinstance(control, Expander | Line):
+        elif isinstance(control, Line):
             yield from _inputs(control.content)
 
 
