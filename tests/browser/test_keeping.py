@@ -7,8 +7,8 @@ from tests.browser.test_visiting import link_of
 
 def test_back_keeps_a_removed_feature_out_and_a_reload_renames_included_data(visitor, saved):
     page = visitor.open("logistic").upload(saved()).nudge("degree").page
-    page.get_by_role("link", name="the data →").click()
-    visitor.settle().page.locator(".st-key-features input").press("Backspace")
+    visitor.unfold("Data:").page.get_by_role("link", name="Choose the predictors").click()
+    visitor.settle().page.get_by_label("Predictor: Port", exact=True).click()
     fewer = link_of(visitor.settle())["features"]
     visitor.slow_down().page.go_back()
     link = link_of(visitor.settle())

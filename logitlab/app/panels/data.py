@@ -1,4 +1,4 @@
-"""Choosing the data, the target and the features."""
+"""The panel in which the data, the outcome and the validation are chosen."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,18 +15,17 @@ from logitlab.app.widgets.controls import draw_control, draw_controls, lazy_expa
 from logitlab.app.widgets.state import drawn
 from logitlab.catalog import TRAINED, trained_form_of
 from logitlab.features.setup.counts_view import counting_controls
+from logitlab.features.setup.page import DATASET
 from logitlab.features.setup.reading_tab import sheet_menu
 from logitlab.features.setup.sampling_view import sampling_controls
 from logitlab.features.setup.shaping_view import shaping_fold, target_controls
 from logitlab.kit import settings as S
-from logitlab.kit.controls import Menu, Several, all_usual, bind, number_box, usual
+from logitlab.kit.controls import Menu, all_usual, bind, number_box, usual
 from logitlab.kit.files import File
 from logitlab.kit.page import nothing
 from logitlab.kit.samples import SAMPLES
-from logitlab.kit.setting_types import Settings
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.limits.jobs import job
-from logitlab.reading.table import Table
 from logitlab.text.message import Message, Phrase, say, sentences
 from logitlab.visit import uploading
 from logitlab.visit.scene import Scene
@@ -76,7 +75,7 @@ def _follow_model(visit: Visit) -> None:
 
 
 def data_panel(visit: Visit, scene: Scene) -> None:
-    """Draws the fold in which the data, the target and the features are chosen."""
+    """Draws the panel. The predictors are chosen on the Data page."""
     label = say("Data: {name}", name=_names(visit)[visit.data])
     if visit.data not in visit.own:
         label = say("Data: {name}, or your own", name=_names(visit)[visit.data])
@@ -165,7 +164,15 @@ def _choices(visit: Visit, scene: Scene) -> None:
     if scene.asks_for_target:
         draw_control(shaping_fold(scene.table, settings))
         return
-    _columns(scene.table, settings)
+    with st.container():
+        if settings[S.DATA] != S.FILE:  # a file's stands outside the fold
+            target_menu(scene.table, settings)
+        draw_controls(target_controls(scene.table, settings))
+    if scene.page is not DATASET:
+        label = say(
+            "Choose the predictors ({count:,} in use) →", count=len(settings.names(S.FEATURES))
+        )
+        st.page_link(DATASET.route, label=literal(label))
     with st.container():
         study = scene.study
         if study and (scene.page.classes != "all" or len(study.whole.classes) == 2):
@@ -179,16 +186,6 @@ def _choices(visit: Visit, scene: Scene) -> None:
 def _quiet_button(label: Message, help: Message, action: Callable[[], None]) -> None:
     drawn().help[label] = help
     st.button(literal(label), on_click=action, type="tertiary")
-
-
-def _columns(table: Table, settings: Settings) -> None:
-    target = settings[S.TARGET]
-    with st.container():
-        if settings[S.DATA] != S.FILE:  # a file's stands outside the fold
-            target_menu(table, settings)
-        draw_controls(target_controls(table, settings))
-    others = [name for name in table.columns if name != target]
-    draw_control(Several(bind(S.FEATURES, settings.names(S.FEATURES)), others))
 
 
 def _more(scene: Scene) -> None:

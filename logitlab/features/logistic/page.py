@@ -18,9 +18,20 @@ from logitlab.features.logistic.odds_tab import ODDS_TAB, findings
 from logitlab.features.logistic.sigmoid_tab import SIGMOID_TAB
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.kit import settings as S
-from logitlab.kit.page import COEFFICIENTS, EFFECTS, EVALUATION, HOW_IT_WORKS, PREDICT, Page, under
+from logitlab.kit.page import (
+    COEFFICIENTS,
+    EFFECTS,
+    EVALUATION,
+    HOW_IT_WORKS,
+    PREDICT,
+    Page,
+    Tab,
+    under,
+)
 from logitlab.kit.study import Study
 from logitlab.text.message import say
+
+_PREDICTIONS: Tab[Study] = predictions_tab(logistic_models)
 
 LOGISTIC = Page[Study](
     name="logistic",
@@ -40,7 +51,7 @@ LOGISTIC = Page[Study](
         **under(COEFFICIENTS, coefficients=LOGISTIC_COEFFICIENTS_TAB, odds=ODDS_TAB),
         **under(
             PREDICT,
-            predictions=replace(predictions_tab(logistic_models), warnings=brief_warnings),
+            predictions=replace(_PREDICTIONS, warnings=brief_warnings),
             row=WHAT_IF_TAB,
         ),
         **under(
