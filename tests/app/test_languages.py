@@ -122,7 +122,7 @@ def test_python_takes_a_language_for_a_lab_or_for_one_view(file):
     assert repr(korean).startswith("오즈: ")
     assert korean.figures[0].layout.xaxis.title.text == "변화 전 확률"
     assert repr(english).startswith("Odds: ")
-    with pytest.warns(UserWarning, match="값이 없"):
+    with pytest.warns(UserWarning, match="값이 결측"):
         assert list(lab.predict(file))[-3] == "predicted"
     with pytest.raises(DataError, match="열이 없습니다"):
         logitlab.explore(file, "Nothing", lang="ko")

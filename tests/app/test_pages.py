@@ -68,7 +68,8 @@ def test_every_tab_under_a_random_link(page, data):
         allowed = excuse(tab, data, chosen)
         assert bool(components(app, "view")) != bool(refusals)
         if page != "dataset":
-            assert charts(app) or refusals
+            nothing_to_rank = re.search("No tree has a split|The trees split only on", text(app))
+            assert charts(app) or refusals or (tab == "importance" and nothing_to_rank), tab
             assert not NO_NUMBER.search(text(app)), tab
         assert all(allowed and allowed in refusal for refusal in refusals), refusals
         assert all(app.session_state["session"].part(Drawn).help.values())

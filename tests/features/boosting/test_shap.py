@@ -108,7 +108,7 @@ def test_the_swarm_colours_numbers_names_levels_and_opens_a_row():
     points, age = points_of(swarm), swarm.layout.yaxis.ticktext.index("Age")
     low, high, blank = (
         np.array(points[name].x)[np.round(points[name].y) == age]
-        for name in ("low", "high", "blank")
+        for name in ("low", "high", "missing")
     )
     assert low.mean() > 0 > high.mean()
     assert len(blank) == np.isnan(shown.data.values[shown.data.train, 1]).sum()

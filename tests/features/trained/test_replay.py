@@ -182,7 +182,7 @@ def test_the_best_set_of_levels_is_the_best_of_all_sets():
 
     sides = (frame.plan.isin(s) for n in (1, 2) for s in combinations(frame.plan.unique(), n))
     best = max(similarity(side) + similarity(~side) - similarity(side | True) for side in sides)
-    (curve,) = (each for each in report.curves if each.name == "plan")
+    (curve,) = (each for each in report.curves if each.feature.name == "plan")
     assert len(curve.x) == 4
     assert curve.gain.max() == pytest.approx(best)
 

@@ -116,4 +116,4 @@ def test_the_one_column_of_a_model_without_a_target_can_be_shared():
     received = Tab("boosting", tab.choose().address).open_model(file)
     assert received.scene.study.data.values[:, 0].tolist() == frame.tenure.tolist()
     assert offers_on(received.go("logistic").scene, ()) == []
-    assert "“tenure” is a measurement" in str(received.scene.refusal.message)
+    assert received.scene.asks_for_target

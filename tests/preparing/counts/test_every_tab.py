@@ -35,6 +35,7 @@ OF_SINGLE_ROWS = re.compile(
     r" ?A larger point stands for more rows\.| ?A stratified sample of [^.]*\."
     r"|(?<=Σ )w·|(?<=r = )w·|[()]|w is the (row.s count|weight of)[^.]*\. ?"
     r"|(?<=Likelihood L \|).*\||(?<=Log-likelihood \| log L).*\|"
+    r"|\nThe table shows the first \d+ rows; the CSV has all\."
 )
 FIGURE = re.compile(r"[−-]?\d[\d,]*\.?\d*(?:e[−+-]?\d+)?")
 
