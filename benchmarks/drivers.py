@@ -23,8 +23,8 @@ from threadpoolctl import threadpool_limits
 from xgboost import XGBClassifier
 
 from benchmarks.measuring import in_turns, public_file
+from core.precompile import warm_up
 from core.progress import one_thread
-from core.warming import warm_up
 from logitlab.catalog import BOOSTING
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.effects.drivers import rank_columns

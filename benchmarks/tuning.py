@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.measuring import classes_of, timed
 from core.boosting.params import BoostingParams
 from core.boosting.validation import Fold, Labelled, cross_validate
+from core.precompile import warm_up
 from core.progress import one_thread
-from core.warming import warm_up
 from logitlab.features.boosting.tuning import PATIENCE, grid_of
 from logitlab.preparing.splitting import Splitter
 

@@ -7,9 +7,9 @@ from scipy.optimize import brentq
 from scipy.special import expit, logit
 
 from core.arrays import Floats
-from core.cases import quantiles
 from core.linear.fit import fit_logistic
 from core.rows import Z_95, Estimate, Rows
+from core.weighted_statistics import quantiles
 
 SMALLEST_PROBABILITY = 1e-12  # a probability of 0 or 1 has no log-odds
 MOST_BINS, CASES_PER_BIN = 10, 12

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Floats, Ints
-from core.cases import Weights, tally
+from core.weighted_statistics import Weights, tally
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, Ints
-from core.cases import Weights, counts_at, tally
 from core.rows import Estimate, Rows
+from core.weighted_statistics import Weights, counts_at, tally
 
 ROUNDING = 1e-12  # of the amounts that are added up; a smaller difference is rounding
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, Weights, cases_in, counts_at, tally, times
+from core.weighted_statistics import Counts, Weights, cases_in, counts_at, tally, times
 
 Z_95 = float(ndtri(0.975))
 

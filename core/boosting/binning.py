@@ -6,8 +6,8 @@ import numpy as np
 
 from core import progress
 from core.arrays import Array, Bools, Floats32, row_blocks
-from core.cases import Weights
 from core.compiled import kernel
+from core.weighted_statistics import Weights
 
 MISSING_BIN = 255
 SAMPLED_ROWS = 200_000

@@ -9,8 +9,8 @@ from core.boosting.model import BoostingFit, Ensemble
 from core.boosting.objective import residuals_and_covers, row_weights
 from core.boosting.rounds import sample_for_tree
 from core.boosting.tree import NODE
-from core.cases import Weights, times
 from core.linear.losses import losses_and_probabilities, targets_for
+from core.weighted_statistics import Weights, times
 
 
 @dataclass(frozen=True, kw_only=True)

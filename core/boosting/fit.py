@@ -12,9 +12,9 @@ from core.boosting.model import BoostingFit, Stop
 from core.boosting.params import BoostingParams
 from core.boosting.rounds import BoostedRows, TrainingRows
 from core.boosting.tree import Tree
-from core.cases import Weights
 from core.linear.losses import targets_for
 from core.progress import Task
+from core.weighted_statistics import Weights
 
 
 def fit_boosting(

@@ -14,10 +14,10 @@ from core.boosting.histogram import HistogramGrower
 from core.boosting.objective import SMALLEST_COVER, first_leaf, residuals_and_covers, row_weights
 from core.boosting.params import BoostingParams
 from core.boosting.tree import Tree, add_outputs
-from core.cases import Weights, cases_in, times
 from core.compiled import interpretable, kernel
 from core.linear.losses import losses_and_probabilities
 from core.progress import Task
+from core.weighted_statistics import Weights, cases_in, times
 
 Grower = ExactGrower | HistogramGrower
 

@@ -12,9 +12,9 @@ from core.boosting.exact import ExactGrower
 from core.boosting.histogram import HistogramGrower
 from core.boosting.params import BoostingParams
 from core.boosting.rounds import BoostedRows, Grower, TrainingRows
-from core.cases import Weights, cases_in
 from core.linear.losses import targets_for
 from core.progress import Task
+from core.weighted_statistics import Weights, cases_in
 
 SAME_COST = 1e-6  # a smaller fall is not worth more trees
 

@@ -4,12 +4,12 @@ import numpy as np
 from scipy import linalg
 
 from core.arrays import Bools, Floats, Ints, as_weights, row_blocks
-from core.cases import Counts, Weights, cases_in, weighted_moments
 from core.linear.losses import losses_and_probabilities, one_hot, targets_for
 from core.linear.newton import MAX_DENSE_PARAMETERS, Curvature, minimise
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
 from core.rows import Rows
+from core.weighted_statistics import Counts, Weights, cases_in, weighted_moments
 
 TOLERANCE = 1e-9
 RIDGE = 1e-7  # separation, and softmax's common shift, leave a Hessian singular

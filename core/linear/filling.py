@@ -12,7 +12,7 @@ import numpy as np
 
 from core import progress
 from core.arrays import Bools, Floats, Ints, row_blocks
-from core.cases import Weights
+from core.weighted_statistics import Weights
 
 TOLERANCE = 1e-4  # on correlations
 MOST_ITERATIONS, MOST_WORK = 100, 2e9

@@ -5,12 +5,12 @@ from scipy import linalg
 
 from core import progress
 from core.arrays import Floats, Ints, as_weights
-from core.cases import Weights
 from core.linear.fit import LogisticFit
 from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
 from core.linear.newton import Stop
 from core.linear.problem import Problem
 from core.progress import Task
+from core.weighted_statistics import Weights
 
 MAX_ITERATIONS = 500
 TOLERANCE = 1e-13  # on gᵀH⁻¹g: twice the fall in cost that one more step promises

@@ -9,10 +9,10 @@ import numpy as np
 from scipy import linalg, special
 
 from core.arrays import Bools, Floats, Ints, as_weights, row_blocks
-from core.cases import Weights, tally
 from core.linear.losses import losses_and_probabilities, targets_for
 from core.linear.problem import Problem, column_moments
 from core.rows import Rows
+from core.weighted_statistics import Weights, tally
 
 BLOCK_ROWS = 8192
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from core.arrays import Floats, Ints
-from core.cases import Weights, tally
+from core.weighted_statistics import Weights, tally
 
 
 def sigmoid(z: ArrayLike) -> Floats:

@@ -12,9 +12,9 @@ import numpy as np
 
 from core import progress
 from core.arrays import Array, Bools, Floats, Ints, row_blocks
-from core.cases import weighted_moments
 from core.compiled import interpretable, vectorised_kernel
 from core.linear.losses import logit, losses_and_probabilities, softmax
+from core.weighted_statistics import weighted_moments
 
 CACHED_VALUES = 2**17  # a block this big is still in the CPU's cache for its second use
 LIGHT_ROW = 0.01  # of the mean weight

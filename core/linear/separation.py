@@ -18,12 +18,12 @@ from scipy import optimize, sparse
 
 from core import progress
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, Weights, cases_where
 from core.linear.fit import LogisticFit, SoftmaxFit, fit_logistic, fit_softmax
 from core.linear.losses import targets_for
 from core.linear.problem import Problem
 from core.processes import run_in_subprocess
 from core.rows import Rows
+from core.weighted_statistics import Counts, Weights, cases_where
 
 MOST_DIRECTIONS = 2100  # an eigendecomposition cannot be interrupted; this one takes about a second
 MOST_MARGINS = 20e6

@@ -25,7 +25,7 @@ from logitlab.kit.setting_types import Changes, Setting, Settings, UnreadableErr
 from logitlab.kit.study import AnyStudy, Study, resolve_settings
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.limits.sizes import check_file_size
-from logitlab.preparing.additions import splits_of
+from logitlab.preparing.added_terms import splits_of
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.shaping import checked_names
 from logitlab.preparing.target import ContinuousTargetError

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, cases_in, counts_at, median, tally
 from core.metrics import predicted_classes
+from core.weighted_statistics import Counts, cases_in, counts_at, median, tally
 from logitlab.kit.model import Model
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Observations

@@ -13,7 +13,7 @@ from logitlab.kit.plane import Plane, plane_of
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Setting, Settings
 from logitlab.limits.cache import cached
-from logitlab.preparing.additions import Additions, check_additions, pair_in
+from logitlab.preparing.added_terms import Additions, check_additions, pair_in
 from logitlab.preparing.choices import NONE, Choices, kinds, split_reference
 from logitlab.preparing.conditions import column_of_condition
 from logitlab.preparing.dataset import Dataset, Observations

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Array, Bools, Floats, Ints
-from core.cases import Counts
+from core.weighted_statistics import Counts
 from logitlab.errors import DataError
 from logitlab.preparing.choices import Choices
 from logitlab.reading.column import Column

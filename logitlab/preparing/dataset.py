@@ -9,8 +9,8 @@ from itertools import islice
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, Weights, cases_in, counts_at, tally, times
 from core.rows import Rows
+from core.weighted_statistics import Counts, Weights, cases_in, counts_at, tally, times
 from logitlab.errors import DataError
 from logitlab.preparing.counting import spread
 from logitlab.preparing.feature import Feature

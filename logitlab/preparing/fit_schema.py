@@ -10,10 +10,10 @@ from itertools import combinations_with_replacement, compress
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, cases_where, counts_at
+from core.weighted_statistics import Counts, cases_where, counts_at
 from logitlab.errors import DataError
 from logitlab.limits import sizes as limits
-from logitlab.preparing.additions import (
+from logitlab.preparing.added_terms import (
     NO_ADDITIONS,
     Additions,
     crossed_terms,

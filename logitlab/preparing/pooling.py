@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, counts_at, tally
+from core.weighted_statistics import Counts, counts_at, tally
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.terms import Grouping
 from logitlab.text import counts

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold, train_test_split
 
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, cases_in, rows_of_cases, tally
+from core.weighted_statistics import Counts, cases_in, rows_of_cases, tally
 from logitlab.text.message import Message, say
 
 FEWEST_ROWS_TO_SPLIT = 30

@@ -11,7 +11,7 @@ from core.arrays import Array
 from core.progress import with_checkpoints
 from logitlab.errors import DataError
 from logitlab.limits import sizes
-from logitlab.reading.evidence import filled_cells, looks_like_value
+from logitlab.reading.header_evidence import filled_cells, looks_like_value
 from logitlab.reading.joined import LaterHeaders
 from logitlab.reading.missing import PADDING
 from logitlab.reading.rows import ArrowRows, Row, is_blank, numbered, quoted_rows, used_width

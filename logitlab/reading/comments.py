@@ -8,8 +8,8 @@ from statistics import mode
 
 from core import progress
 from logitlab.limits import sizes
-from logitlab.reading.evidence import ColumnKinds, filled_cells, is_units, looks_like_value
 from logitlab.reading.header import find_start
+from logitlab.reading.header_evidence import ColumnKinds, filled_cells, is_units, looks_like_value
 from logitlab.reading.missing import SPREADSHEET_ERRORS
 from logitlab.reading.rows import Row, cells_of, is_blank, used_width
 

@@ -14,8 +14,8 @@ from logitlab.errors import DataError
 from logitlab.limits import sizes
 from logitlab.reading.body import HEADER_ALONE, Body
 from logitlab.reading.delimited import DelimitedRows
-from logitlab.reading.evidence import filled_cells
 from logitlab.reading.header import ExpectedHeader, Start, expected_start, find_start, survey_rows
+from logitlab.reading.header_evidence import filled_cells
 from logitlab.reading.header_names import ROW_NAMES, Headings, combine, name_columns
 from logitlab.reading.joined import first_file
 from logitlab.reading.rows import (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from statistics import median, mode
 
-from logitlab.reading.evidence import (
+from logitlab.reading.header_evidence import (
     ColumnKinds,
     Evidence,
     filled_cells,

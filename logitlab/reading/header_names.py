@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 
 import pyarrow as pa
 
-from logitlab.reading.evidence import is_units
+from logitlab.reading.header_evidence import is_units
 from logitlab.reading.missing import PADDING
 from logitlab.reading.rows import is_blank
 from logitlab.text.lists import quoted

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logitlab.errors import DataError
-from logitlab.reading.evidence import ColumnKinds, looks_like_value
 from logitlab.reading.header import LONGEST_PREAMBLE, PERIOD
+from logitlab.reading.header_evidence import ColumnKinds, looks_like_value
 from logitlab.reading.header_names import ROW_NAMES
 from logitlab.reading.missing import MISSING_AMONG_NUMBERS, PADDING
 from logitlab.reading.rows import Row, used_width

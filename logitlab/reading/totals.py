@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Bools, Floats, Ints
 from core.progress import with_checkpoints
-from logitlab.reading.evidence import looks_like_value
+from logitlab.reading.header_evidence import looks_like_value
 from logitlab.reading.missing import MISSING_AMONG_NUMBERS, PADDING
 from logitlab.reading.numbers import DECIMAL_MARKS, Spellings, flags
 

@@ -8,7 +8,7 @@ from logitlab.features.logistic.settings import ODDS_SOURCE, ODDS_STEP, START, T
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Changes, Refers, Setting, Settings
 from logitlab.kit.study import AnyStudy, condition_columns, named_columns
-from logitlab.preparing.additions import pair_in
+from logitlab.preparing.added_terms import pair_in
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.filtering import FilteredTable
 from logitlab.preparing.labelling import unlabelled

@@ -14,7 +14,7 @@ from logitlab.kit.page import Page
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Changes, Refers, Setting, Settings, SomeSettings
 from logitlab.kit.study import named_columns, usual_features, with_column, with_found_columns
-from logitlab.preparing.additions import splits_of
+from logitlab.preparing.added_terms import splits_of
 from logitlab.preparing.edits import Edit
 from logitlab.preparing.shaping import new_names
 from logitlab.preparing.target import cut_names

@@ -10,7 +10,7 @@ from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import Study
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.reading.table import Table
-from logitlab.sharing.including import Included, receive, receive_model
+from logitlab.sharing.included_data import Included, receive, receive_model
 from logitlab.sharing.links import DataReference
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences

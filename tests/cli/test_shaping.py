@@ -8,7 +8,7 @@ import pytest
 
 from logitlab.cli.commands import report
 from logitlab.kit.page import models_of
-from logitlab.sharing.including import include, receive
+from logitlab.sharing.included_data import include, receive
 from logitlab.sharing.links import DataReference
 from tests.export.test_script import run_script
 from tests.helpers import csv_of, passengers, study

@@ -18,7 +18,7 @@ from logitlab.features.setup.adjustments_view import in_force, possible_obstacle
 from logitlab.features.setup.notes_view import study_summary
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Button, Caption, Question
-from logitlab.sharing.including import receive
+from logitlab.sharing.included_data import receive
 from logitlab.sharing.links import DataReference, read_link
 from tests.helpers import csv_of, models, study, view, words
 from tests.sharing.test_links import FIXTURES, HEAD, opened, packed

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from logitlab.kit.page import models_of
-from logitlab.sharing.including import include
+from logitlab.sharing.included_data import include
 from logitlab.visit.scene import offers_on
 from tests.export.test_script import run_script
 from tests.helpers import csv_of, models, passengers

@@ -15,7 +15,7 @@ from logitlab.features.evaluation.scores import scores
 from logitlab.kit.files import File, sample_file, table_of
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import resolve_settings
-from logitlab.sharing.including import include, receive
+from logitlab.sharing.included_data import include, receive
 from logitlab.sharing.links import (
     LONGEST_LINK,
     DataReference,

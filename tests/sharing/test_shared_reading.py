@@ -5,7 +5,7 @@ import gzip
 import numpy as np
 import pytest
 
-from logitlab.sharing.including import include, receive
+from logitlab.sharing.included_data import include, receive
 from logitlab.sharing.links import DataReference
 from tests.helpers import csv_of, study
 from tests.reading.saving import ods, parquet, xls, xlsx, zipped

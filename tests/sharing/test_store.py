@@ -8,7 +8,7 @@ import pytest
 from fsspec.implementations.local import LocalFileSystem
 
 from logitlab.errors import DataError
-from logitlab.sharing.including import include
+from logitlab.sharing.included_data import include
 from logitlab.sharing.links import DataReference
 from logitlab.sharing.packing import DamagedError
 from logitlab.sharing.store import DAY, Store, host_store

@@ -4,7 +4,7 @@ from logitlab.catalog import PAGES, SETTINGS
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Fold, Input, Later, Line
 from logitlab.kit.files import File
-from logitlab.sharing.including import include
+from logitlab.sharing.included_data import include
 from logitlab.sharing.links import parameters_of
 from logitlab.text.message import NOTHING, sentences
 from logitlab.visit import uploading

@@ -9,7 +9,7 @@ from logitlab.features.setup.adjustments_view import decisions
 from logitlab.features.setup.notes_view import notes_of
 from logitlab.features.setup.shaping_view import renaming, target_controls
 from logitlab.kit.samples import SAMPLES
-from logitlab.sharing.including import include
+from logitlab.sharing.included_data import include
 from logitlab.visit.scene import offers_on
 from tests.helpers import csv_of, passengers
 from tests.visit.browsing import Tab

@@ -2,7 +2,7 @@ import pytest
 
 from logitlab.app.widgets.state import Screens
 from logitlab.features.lessons.page import EXAMPLES
-from logitlab.sharing.including import include
+from logitlab.sharing.included_data import include
 from logitlab.sharing.store import host_store
 from logitlab.visit.own_files import Absence
 from logitlab.visit.restoring import restore

@@ -12,7 +12,7 @@ from logitlab.app.text import caption, literal, warn
 from logitlab.app.widgets.controls import lazy_popover
 from logitlab.app.widgets.state import drawn
 from logitlab.kit.study import AnyStudy
-from logitlab.sharing.including import Included, disguised_column, include, include_model
+from logitlab.sharing.included_data import Included, disguised_column, include, include_model
 from logitlab.sharing.links import (
     DATA_PARAMETERS,
     LONGEST_LINK,

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, suppress
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from core.warming import warm_up
+from core.precompile import warm_up
 from logitlab.app.pages import home, lab, learn  # noqa: F401  (they register their components)
 from logitlab.app.server import routes, scripts, sessions, uploads
 from logitlab.catalog import PAGES

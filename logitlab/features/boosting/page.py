@@ -8,9 +8,9 @@ from logitlab.features.boosting.importance_tab import IMPORTANCE_TAB, TREE_EFFEC
 from logitlab.features.boosting.page_model_view import tree_models
 from logitlab.features.boosting.row_tab import TREE_ROW_TAB
 from logitlab.features.boosting.settings import MAIN_BOOSTING, MORE_BOOSTING, SCALE_POS_WEIGHT
+from logitlab.features.boosting.step_by_step_tab import WALK_TAB
 from logitlab.features.boosting.tree.tree_tab import TREE_TAB
 from logitlab.features.boosting.tuning_tab import TUNING_TAB
-from logitlab.features.boosting.walk_tab import WALK_TAB
 from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.kit import settings as S

@@ -12,10 +12,10 @@ from core.boosting.binning import LARGEST, bin_edges
 from core.boosting.exact import scanned_both_ways
 from core.boosting.model import Ensemble
 from core.boosting.xgboost_json import dividing_alike, matching_trees, to_xgboost_json, trees_in
-from core.cases import times
 from core.linear.losses import balanced_weights
 from core.processes import PROCESS_BYTES, run_in_subprocess
 from core.progress import Task
+from core.weighted_statistics import times
 from logitlab.errors import DataError
 from logitlab.features.boosting.shap import imported_xgboost
 from logitlab.features.boosting.training import TrainingRun, TreeRows, boosting_seconds

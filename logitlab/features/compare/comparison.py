@@ -8,9 +8,9 @@ import numpy as np
 
 from core import metrics
 from core.arrays import Floats, Ints
-from core.cases import tally
 from core.ranking import roc_area, roc_influence
 from core.rows import Estimate, Rows
+from core.weighted_statistics import tally
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.boosting.shap import shap_sample
 from logitlab.features.boosting.training import trees_of

@@ -9,10 +9,10 @@ from scipy.sparse import csr_array
 
 from core import progress
 from core.arrays import Floats, Ints
-from core.cases import quantiles, tally
 from core.drivers import Contributions, Gain, find_drivers
 from core.progress import Task
 from core.rows import Rows
+from core.weighted_statistics import quantiles, tally
 from logitlab.features.effects.observed import BINS, Cases, bins_of
 from logitlab.kit.model import Model, fold_models
 from logitlab.limits.cache import cached

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Array, Floats, Ints
 from core.calibration import observed_rate
-from core.cases import rows_of_cases, tally
+from core.weighted_statistics import rows_of_cases, tally
 from logitlab.features.evaluation.scores import against_rest
 from logitlab.kit.model import Model
 from logitlab.limits.cache import cached

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from core.arrays import Floats, Ints
-from core.cases import tally
 from core.rows import Z_95
+from core.weighted_statistics import tally
 from logitlab.features.effects.observed import (
     BINS,
     MOST_LEVELS,

@@ -10,10 +10,10 @@ from sklearn import metrics as sklearn_metrics
 from core import metrics
 from core.arrays import Array, Floats, Ints
 from core.calibration import Calibration, calibration
-from core.cases import tally
 from core.metrics import Fraction
 from core.ranking import Ranking, ranking, roc_area, roc_influence
 from core.rows import Rows
+from core.weighted_statistics import tally
 from logitlab.kit.model import Model, log_predictions, predictions
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset

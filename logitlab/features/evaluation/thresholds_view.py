@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from core.cases import tally
 from core.ranking import Ranking, Worths
+from core.weighted_statistics import tally
 from logitlab.errors import DataError
 from logitlab.features.evaluation.scores import ranked_rows
 from logitlab.features.evaluation.scores_view import how_scored

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints, as_weights
-from core.cases import counts_at, times, weighted_moments
 from core.linear.inference import redundant_columns
 from core.linear.losses import balanced_weights
 from core.linear.problem import column_moments
 from core.rows import Rows
+from core.weighted_statistics import counts_at, times, weighted_moments
 from logitlab.features.linear.settings import DEGREE, LAM, MIX, STANDARDISE
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import additions_of
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
-from logitlab.preparing.additions import NO_ADDITIONS, Additions, check_positive
+from logitlab.preparing.added_terms import NO_ADDITIONS, Additions, check_positive
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.fit_schema import linear_schema
 from logitlab.preparing.schema import Schema

@@ -38,7 +38,7 @@ from logitlab.kit.menus import cross_check, threshold
 from logitlab.kit.page import Tab
 from logitlab.kit.plane import Axis, Plane, surface
 from logitlab.kit.study import Study
-from logitlab.preparing.additions import floor_note
+from logitlab.preparing.added_terms import floor_note
 from logitlab.text.formula import formula, linear_sum, weighted_sum
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences

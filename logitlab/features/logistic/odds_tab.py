@@ -41,7 +41,7 @@ from logitlab.kit.menus import date_box
 from logitlab.kit.page import Tab
 from logitlab.kit.setting_types import HUGE, Changes, Settings
 from logitlab.kit.study import Study
-from logitlab.preparing.additions import floor_note
+from logitlab.preparing.added_terms import floor_note
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
 from logitlab.text.formula import bracketed, chained, formula

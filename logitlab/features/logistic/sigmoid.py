@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cases import Weights, cases_where, median
 from core.linear.fit import fit_logistic
 from core.linear.separation import separated_pairs
+from core.weighted_statistics import Weights, cases_where, median
 from logitlab.features.linear.coefficients.estimates import has_only_indicators
 from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.linear.model import LinearModel, linear_model

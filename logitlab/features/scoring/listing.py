@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cases import Counts, tally
 from core.metrics import predicted_classes
+from core.weighted_statistics import Counts, tally
 from logitlab.features.scoring.matching import find_columns
 from logitlab.features.scoring.new_file import layout_of, new_table, own_features
 from logitlab.features.scoring.scored import NewRows, scored_by

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Bools, Ints
-from core.cases import Counts
+from core.weighted_statistics import Counts
 from logitlab.errors import DataError
 from logitlab.features.scoring.listing import identifiers
 from logitlab.features.scoring.matching import Layout, find_columns, matched_table

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from logitlab.features.setup.suspicions import suspected_categories, suspected_codes
+from logitlab.features.setup.suspected_problems import suspected_categories, suspected_codes
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
 from logitlab.kit.setting_types import Settings

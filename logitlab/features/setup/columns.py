@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cases import Counts, Weights, tally
+from core.weighted_statistics import Counts, Weights, tally
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Setting, Settings
 from logitlab.kit.study import choices_of, usual_features

@@ -13,7 +13,7 @@ from logitlab.features.setup.sampling_view import (
     time_offers,
     weights_offers,
 )
-from logitlab.features.setup.suspicions import constant_targets, cut_for, telltale_features
+from logitlab.features.setup.suspected_problems import constant_targets, cut_for, telltale_features
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
 from logitlab.kit.setting_types import Changes, Flag, Names, Setting, Settings

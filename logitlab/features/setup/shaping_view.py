@@ -7,7 +7,7 @@ from functools import partial
 
 from logitlab.errors import DataError
 from logitlab.features.setup.codes_view import code_texts
-from logitlab.features.setup.suspicions import cut_for
+from logitlab.features.setup.suspected_problems import cut_for
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Bound, Button, Control, Fold, Several, TextArea, bind, number_box
 from logitlab.kit.setting_types import Changes, Settings

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cases import quantiles, tally, weighted_moments
+from core.weighted_statistics import quantiles, tally, weighted_moments
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Bools, Floats, Ints
-from core.cases import Counts, counts_at
+from core.weighted_statistics import Counts, counts_at
 from logitlab.features.surface.outlines import boundary_lines
 from logitlab.features.surface.tiles import Tile
 from logitlab.kit.charts.labels import plain, text_width

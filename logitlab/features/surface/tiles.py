@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cases import tally
+from core.weighted_statistics import tally
 from logitlab.kit.model import Model, predictions
 from logitlab.kit.plane import Axis, Plane
 from logitlab.limits.cache import cached

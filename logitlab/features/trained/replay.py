@@ -16,8 +16,8 @@ from core.boosting.params import BoostingParams
 from core.boosting.replay import Failure, Recovered, Sums, node_totals, recover, replayed_sums
 from core.boosting.trained import TrainedEnsemble
 from core.boosting.tree import CODES, Tree
-from core.cases import times
 from core.linear.losses import targets_for
+from core.weighted_statistics import times
 from logitlab.features.boosting.model import BoostedModel, costs_by_round
 from logitlab.features.boosting.training import TrainingRun, TreeOptions, TreeRows
 from logitlab.features.trained.file.read import TrainedFile

@@ -14,7 +14,7 @@ from core import progress
 from logitlab.errors import DataError, StoppedError
 from logitlab.limits import jobs, sizes
 from logitlab.reading.archive import ZIP_SIGNATURE
-from logitlab.reading.evidence import filled_cells, looks_like_value
+from logitlab.reading.header_evidence import filled_cells, looks_like_value
 from logitlab.reading.rows import Block
 from logitlab.reading.sheets.extent import check_sheet
 from logitlab.reading.sheets.layout import Layout

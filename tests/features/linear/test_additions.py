@@ -17,7 +17,7 @@ from logitlab.kit.page import models_of
 from logitlab.kit.plane import surface
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import additions_of, resolve_settings
-from logitlab.preparing.additions import Additions
+from logitlab.preparing.added_terms import Additions
 from logitlab.sharing.links import DataReference, read_link, write_link
 from logitlab.sharing.privacy import link_settings
 from logitlab.visit.choices import renamed

@@ -2,7 +2,7 @@ import pytest
 
 from logitlab.kit.files import File
 from logitlab.kit.samples import sample_csv
-from logitlab.sharing.including import include
+from logitlab.sharing.included_data import include
 from logitlab.sharing.links import query_of
 from logitlab.visit import uploading
 from logitlab.visit.restoring import snapshot_of

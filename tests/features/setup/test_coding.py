@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from logitlab.features.setup.suspicions import (
+from logitlab.features.setup.suspected_problems import (
     may_be_categories,
     missing_codes,
     suspected_codes,

@@ -10,9 +10,9 @@ import pytest
 from logitlab.catalog import MODEL_PAGES
 from logitlab.export.report import report_html
 from logitlab.export.summary import summary_of
+from logitlab.features.boosting.step_by_step_view import STEPS
 from logitlab.features.boosting.tree.diagram_view import shown_growth
 from logitlab.features.boosting.tree.growth import residuals_of
-from logitlab.features.boosting.walk_view import STEPS
 from logitlab.kit.blocks import GAP, PICTURE_WIDTH, Charts, Words, charts_in
 from logitlab.kit.html.markup import chart_json
 from tests.helpers import csv_of, passengers, study, view, words

@@ -9,7 +9,7 @@ import pytest
 from logitlab.app.browser import BrowserState
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
-from logitlab.sharing.including import include
+from logitlab.sharing.included_data import include
 from logitlab.sharing.links import parameters_of, query_of
 from logitlab.sharing.packing import to_text
 from logitlab.sharing.store import host_store

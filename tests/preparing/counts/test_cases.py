@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from core.boosting.binning import bin_edges
-from core.cases import quantiles
+from core.weighted_statistics import quantiles
 from logitlab.errors import DataError
 from logitlab.export.predictions import predictions_csv
 from logitlab.features.boosting.training import run_of

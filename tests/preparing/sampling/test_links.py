@@ -12,7 +12,7 @@ from logitlab.features.scoring.outcomes import outcomes_in, with_new_test_rows
 from logitlab.features.scoring.scored import scored_by
 from logitlab.kit import settings as S
 from logitlab.reading.file import read_table
-from logitlab.sharing.including import include
+from logitlab.sharing.included_data import include
 from tests.helpers import models
 from tests.preparing.sampling.studies import content_of, days, noise, studied, visits
 from tests.sharing.test_links import FIXTURES, opened

@@ -11,9 +11,9 @@ from core.boosting.objective import similarity
 from core.boosting.params import BoostingParams
 from core.boosting.rounds import sample_for_tree
 from core.boosting.tree import Tree
-from core.cases import Counts, cases_in, counts_at, tally
 from core.linear.losses import class_probabilities
 from core.linear.penalties import soft_threshold
+from core.weighted_statistics import Counts, cases_in, counts_at, tally
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.boosting.training import TrainingRun

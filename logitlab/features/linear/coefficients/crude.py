@@ -8,13 +8,13 @@ import numpy as np
 
 from core import progress
 from core.arrays import Bools, Floats, Ints
-from core.cases import tally
 from core.linear.firth import fit_firth
 from core.linear.fit import fit_logistic, fit_softmax
 from core.linear.inference import Uncertainty, redundant_columns, uncertainty_of
 from core.linear.separation import separated_pairs
 from core.progress import Task
 from core.rows import Rows
+from core.weighted_statistics import tally
 from logitlab.features.linear.coefficients.estimates import MOST_PARAMETERS, Coefficient
 from logitlab.features.linear.design_matrix import (
     Design,

@@ -11,6 +11,7 @@ from logitlab.features.boosting.ensemble_tab import rounds_figure, shown_costs
 from logitlab.features.boosting.row_sum import RowSum, row_sum
 from logitlab.features.boosting.row_tab import sum_table, tree_by_tree_figure
 from logitlab.features.boosting.settings import MAIN_BOOSTING, MORE_BOOSTING, NODE, ROUND, WALK
+from logitlab.features.boosting.step_by_step_view import STEPS
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.boosting.tree.diagram_view import (
     HOW_TO_READ,
@@ -38,7 +39,6 @@ from logitlab.features.boosting.tree.rules_view import (
     tidied,
 )
 from logitlab.features.boosting.tree.split_report import SplitReport, split_report
-from logitlab.features.boosting.walk_view import STEPS
 from logitlab.features.one_row.value_slider import SlidingValue, sliding_value, value_slider
 from logitlab.features.one_row.waterfall import labelled_value
 from logitlab.features.surface.controls_view import row_editing_fold

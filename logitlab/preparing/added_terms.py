@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cases import Counts, quantiles
+from core.weighted_statistics import Counts, quantiles
 from logitlab.errors import DataError
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.terms import Amount, Bend, Term
