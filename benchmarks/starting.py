@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.sliders import BASELINE
 from tests.browser.driving import Visitor, app_server, launch
 
-WARM_UP = [sys.executable, "-c", "from core.warming import warm_up; warm_up()"]
+WARM_UP = [sys.executable, "-c", "from core.precompile import warm_up; warm_up()"]
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", "streamlit_app.py")
 ROUNDS = 3
 

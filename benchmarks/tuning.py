@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import classes_of, timed
 from core.boosting.params import BoostingParams
-from core.boosting.validation import Fold, Labelled, cross_validate
+from core.boosting.validation import Fold, LabelledRows, cross_validate
 from core.precompile import warm_up
 from core.progress import one_thread
 from logitlab.features.boosting.tuning import PATIENCE, grid_of
@@ -48,8 +48,8 @@ def contenders(X, y, threads):
         shared |= {"objective": "binary:logistic"}
 
     def ours():
-        folds = [Fold(Labelled(X[a], y[a]), Labelled(X[b], y[b])) for a, b in splits]
-        found = cross_validate(Labelled(X, y), folds, grid, PATIENCE)
+        folds = [Fold(LabelledRows(X[a], y[a]), LabelledRows(X[b], y[b])) for a, b in splits]
+        found = cross_validate(LabelledRows(X, y), folds, grid, PATIENCE)
         return min(each.mean.min() for each in found), sum(each.rounds for each in found)
 
     def theirs():

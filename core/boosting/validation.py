@@ -20,7 +20,7 @@ SAME_COST = 1e-6  # a smaller fall is not worth more trees
 
 
 @dataclass(frozen=True)
-class Labelled:
+class LabelledRows:
     X: Floats32
     y: Ints
     counts: Weights = None
@@ -30,8 +30,8 @@ class Labelled:
 class Fold:
     """The rows that one fold's trees grow on, and the held-out rows that score them."""
 
-    growing: Labelled
-    held: Labelled
+    growing: LabelledRows
+    held: LabelledRows
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def first_lowest(costs: Floats) -> int:
 
 
 def cross_validate(
-    whole: Labelled,
+    whole: LabelledRows,
     folds: Sequence[Fold],
     grid: Sequence[BoostingParams],
     patience: int | None = None,
@@ -93,7 +93,7 @@ def cross_validate(
     return progress.in_threads(costs_of, grid, Task.CROSS_VALIDATING, worthwhile=large)
 
 
-def _growers(whole: Labelled, folds: Sequence[Fold], params: BoostingParams) -> list[Grower]:
+def _growers(whole: LabelledRows, folds: Sequence[Fold], params: BoostingParams) -> list[Grower]:
     """Returns each fold's grower, which serves the whole grid. All folds have the same bins."""
     cases = cases_in(whole.y, whole.counts)
     if params.method_for(cases, whole.X.shape[1]) == "exact":

@@ -9,7 +9,7 @@ from logitlab.app import internals, presenting
 from logitlab.app.assets import asset
 from logitlab.app.language import language_parameters, translate_streamlits_words
 from logitlab.app.server import sessions
-from logitlab.app.server.live import Movers
+from logitlab.app.server.live import DraggableControls
 from logitlab.app.server.uploads import drop_hidden_uploads
 from logitlab.app.session import component_value, current_session
 from logitlab.app.widgets.state import draw_screen_number
@@ -105,7 +105,7 @@ def acknowledge_edits() -> None:
     )  # a new page's component has none
     data = {
         "acknowledged": known.edits,
-        "applied": session.part(Movers).applied,
+        "applied": session.part(DraggableControls).applied,
         "token": session.token,
     }
     _edits(key=EDITS_KEY, data=data, on_edits_change=lambda: None, on_removed_change=lambda: None)

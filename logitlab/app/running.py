@@ -94,7 +94,7 @@ def _stop_unless_admitted() -> None:
 
 
 @contextmanager
-def showing_progress(place: DeltaGenerator) -> Iterator[None]:
+def cancellable_progress(place: DeltaGenerator) -> Iterator[None]:
     """Shows a bar for long work. That also abandons the work, if a newer run has replaced this."""
     due = time.monotonic() + QUIET_SECONDS
     shown = False
@@ -138,7 +138,7 @@ def running(title: Phrase, *, in_lesson: bool = False) -> Iterator[DeltaGenerato
     with batching(), job(held=held, queued=True, waits_for_numba=False):
         bar = start_page(title, in_lesson=in_lesson)
         session.reset(Drawn)
-        with showing_progress(bar.container(key="progress").empty()):
+        with cancellable_progress(bar.container(key="progress").empty()):
             yield bar
     if not (in_lesson and session.lab.own.held):  # an upload's results outlast a look at a lesson
         session.held = held

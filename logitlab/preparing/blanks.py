@@ -19,12 +19,12 @@ VALUES_WITH_BLANKS, VALUES_WITHOUT, ROWS_WITHOUT = 2_000_000, 500_000, 5000
 FEWEST_CASES = 10  # blank ones, and measured ones, for a test
 MANY_CASES, MANY_SHARE = 500, 0.1  # blank ones for each term, and of all the cases
 ROWS_FOR_SLOPES = 4000
-LEAST_NEW = 0.02  # of a term's spread: a fill that varies less needs no slope
+LEAST_FILL_SPREAD = 0.02  # of a term's spread: a fill that varies less needs no slope
 SIGNIFICANCE = 0.01  # for all the columns and classes together
 
 
 @dataclass(frozen=True, kw_only=True)
-class TellingBlank:
+class InformativeMissingness:
     """A column in which being blank goes with the target beyond chance."""
 
     feature: int
@@ -86,12 +86,15 @@ def with_blank_slopes(schema: Schema, data: Dataset, blanks: dict[int, Bools]) -
     added = added / spreads[[before.index(term) for term in slopes.values()]]
     new = added - X / spreads @ np.linalg.lstsq(X / spreads, added)[0]
     triangle, order = linalg.qr(new, mode="r", pivoting=True)
-    kept = [list(slopes)[j] for j in np.sort(order[: (abs(triangle.diagonal()) > LEAST_NEW).sum()])]
+    kept = [
+        list(slopes)[j]
+        for j in np.sort(order[: (abs(triangle.diagonal()) > LEAST_FILL_SPREAD).sum()])
+    ]
     terms = (*schema.terms, *(marks[term.feature] for term in kept), *kept)
     return replace(schema, terms=tuple(dict.fromkeys(terms)))
 
 
-def telling_blanks(data: Dataset, blanks: dict[int, Bools]) -> list[TellingBlank]:
+def telling_blanks(data: Dataset, blanks: dict[int, Bools]) -> list[InformativeMissingness]:
     """The features in which being blank goes with the target, by ascending p-value."""
     if not blanks:
         return []
@@ -106,7 +109,7 @@ def telling_blanks(data: Dataset, blanks: dict[int, Bools]) -> list[TellingBlank
     return sorted(found, key=lambda each: each.p)
 
 
-def _association(rows: Rows, place: int, blank: Bools, label: int) -> TellingBlank:
+def _association(rows: Rows, place: int, blank: Bools, label: int) -> InformativeMissingness:
     """A score test. Its variance is the larger of the sandwich's and that of Pearson's χ².
 
     The first allows for groups, and the second holds where the few blanks all have one class.
@@ -122,7 +125,7 @@ def _association(rows: Rows, place: int, blank: Bools, label: int) -> TellingBla
     blank_rate, measured_rate = (
         float(np.average(event[part], weights=rows.where(part).weights)) for part in (blank, ~blank)
     )
-    return TellingBlank(
+    return InformativeMissingness(
         feature=place,
         label=label,
         blank_rate=blank_rate,

@@ -14,7 +14,7 @@ FEWEST_OF_A_CLASS = 5
 GIVES_AWAY = 0.95  # a rule that errs in 2.5% of each class has about this agreement
 
 
-def leak_of(column: Column, y: Array) -> LeftOut | None:
+def reason_to_exclude(column: Column, y: Array) -> LeftOut | None:
     """Why a column cannot be an honest predictor of the classes `y`, in which −1 is none."""
     labelled, is_few = y >= 0, column.distinct <= 2 * (y.max() + 1) + 1
     if labelled.sum() < FEWEST_ROWS or not (column.missing or is_few):
@@ -46,7 +46,7 @@ def _restates(values: Ints, y: Ints) -> bool:
     return bool(is_beyond_chance and (wrong <= 2 * SLIPS * totals).all())
 
 
-def giveaways(data: Dataset) -> list[str]:
+def suspected_leaks(data: Dataset) -> list[str]:
     """The features that tell the class on their own, of nearly all rows or most of one class's."""
     random, rows = np.random.default_rng(0), data.train
     if data.sampling.groups is not None:  # a person's rows would vouch for each other

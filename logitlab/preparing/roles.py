@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from logitlab.errors import DataError
 from logitlab.preparing.choices import Choices
-from logitlab.preparing.leaks import leak_of
+from logitlab.preparing.leaks import reason_to_exclude
 from logitlab.preparing.target import read_classes
 from logitlab.reading.column import LeftOut
 from logitlab.reading.table import Table
@@ -21,7 +21,11 @@ def left_out_reasons(table: Table, choices: Choices) -> dict[str, LeftOut | None
     with suppress(DataError):  # a target that has no classes is refused when it is prepared
         if choices.trials is None:
             y = read_classes(target, choices).codes
-            leaks = {name: leak_of(table.columns[name], y) for name in reasons if not reasons[name]}
+            leaks = {
+                name: reason_to_exclude(table.columns[name], y)
+                for name in reasons
+                if not reasons[name]
+            }
     # With nothing else to learn from, it is better used and questioned than refused.
     return reasons if all(leaks.values()) else reasons | leaks
 

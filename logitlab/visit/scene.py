@@ -37,7 +37,7 @@ Parts = dict[str, list[Block]]
 
 @dataclass
 class Scene:
-    """What a page has to show. It goes on without a study, or without a table."""
+    """What a page has to show. `study` and `table` are None if they could not be made."""
 
     page: Page[Any]
     settings: Settings
@@ -68,7 +68,7 @@ class Scene:
         return self.waiting is not None or bool(self.study and not self.study.data.has_rows)
 
 
-def in_file(settings: Settings, name: str) -> str:
+def name_in_file(settings: Settings, name: str) -> str:
     """What the file calls a column."""
     renamed = new_names(settings.names(S.RENAME))
     return next((old for old, new in renamed.items() if new == name), name)
@@ -78,7 +78,7 @@ def needed_columns(settings: Settings, present: Collection[str] = ()) -> frozens
     """The named columns, as the file calls them. month(day) needs day, unless it is `present`."""
     names = (n if n in present else split_part(n)[1] or n for n in named_columns(settings))
     compared = (column_of_condition(text, present) for text in settings.names(S.WHERE))
-    return frozenset(in_file(settings, name) for name in (*names, *compared) if name)
+    return frozenset(name_in_file(settings, name) for name in (*names, *compared) if name)
 
 
 def named_table(settings: Settings, own: OwnData | None) -> tuple[str, Table | None]:

@@ -20,7 +20,7 @@ from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say, sentences
 from logitlab.visit.own_files import OwnData, Scoring, ScoringOffer, id_of
-from logitlab.visit.scene import Scene, in_file, needed_columns, scene_of
+from logitlab.visit.scene import Scene, name_in_file, needed_columns, scene_of
 from logitlab.visit.visit import Visit
 
 ANOTHER_MODEL = say(
@@ -128,9 +128,9 @@ def _lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
     table = scene_of(DATASET, settings, own).table
     needed = needed_columns(settings, source_of(table).columns if table else ())
     lacking = needed - source_of(table).columns.keys() if table else needed
-    too_few = in_file(settings, settings[S.TARGET] or "") in lacking or 2 * len(lacking) >= len(
-        needed
-    )
+    too_few = name_in_file(settings, settings[S.TARGET] or "") in lacking or 2 * len(
+        lacking
+    ) >= len(needed)
     return sorted(lacking) if too_few else []
 
 

@@ -13,7 +13,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from core import BoostingParams, fit_boosting, progress
 from core.boosting.binning import LARGEST, bin_edges, to_bins
 from core.boosting.histogram import cells_for, fill
-from core.boosting.validation import Fold, Labelled, cross_validate
+from core.boosting.validation import Fold, LabelledRows, cross_validate
 from tests.core.helpers import noisy_classes
 
 PARAMS = BoostingParams(8, 0.3, 2, reg_lambda=2.0, reg_alpha=0.1, gamma=0.2, base_score=0.5)
@@ -24,9 +24,9 @@ def folded(rows, columns, classes=2, counts=None):
     X, splits = X.astype(np.float32), list(StratifiedKFold(3).split(X, y))
 
     def part(own):
-        return Labelled(X[own], y[own], None if counts is None else counts[own])
+        return LabelledRows(X[own], y[own], None if counts is None else counts[own])
 
-    return Labelled(X, y, counts), [Fold(part(a), part(b)) for a, b in splits], splits
+    return LabelledRows(X, y, counts), [Fold(part(a), part(b)) for a, b in splits], splits
 
 
 def xgboost_options(params, classes):

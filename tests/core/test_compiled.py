@@ -58,7 +58,7 @@ WARMED = """
 import gc, re
 from pathlib import Path
 from numba.core.registry import CPUDispatcher
-from core.warming import warm_up
+from core.precompile import warm_up
 
 warm_up()
 kernels = [each for each in gc.get_objects() if isinstance(each, CPUDispatcher)]

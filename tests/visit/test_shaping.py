@@ -5,7 +5,7 @@ import pytest
 
 from logitlab.catalog import SETTINGS
 from logitlab.errors import DataError
-from logitlab.features.setup.adjustments_view import decisions
+from logitlab.features.setup.adjustments_view import data_adjustments
 from logitlab.features.setup.notes_view import notes_of
 from logitlab.features.setup.shaping_view import renaming, target_controls
 from logitlab.kit.samples import SAMPLES
@@ -48,7 +48,7 @@ def test_a_code_is_offered_and_changes_nothing_until_it_is_accepted():
     assert np.nanmax(tab.scene.study.data.values) == 999
     accept(tab, offer)
     assert not offers(tab)
-    assert [str(each.text) for each in decisions(tab.scene.settings)] == [
+    assert [str(each.text) for each in data_adjustments(tab.scene.settings)] == [
         "Missing-value codes: Age=999"
     ]
     tab.choose(missing=(*tab["missing"], "refused", "Fare=-7"))

@@ -9,7 +9,7 @@ from logitlab.app.language import language_parameters
 from logitlab.app.panels.data import take_upload, uploader
 from logitlab.app.panels.scoring import draw_scoring_offer
 from logitlab.app.panels.target import Landing
-from logitlab.app.running import showing_progress, start_page
+from logitlab.app.running import cancellable_progress, start_page
 from logitlab.app.server.uploads import uploads
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
@@ -47,10 +47,10 @@ def _upload() -> None:
     """Draws the uploader. A new upload goes straight to the page that suits it."""
     visit = current_session().visit
     if uploads().unread:
-        with showing_progress(st.empty()):
+        with cancellable_progress(st.empty()):
             take_upload()
     if uploader(say("Start with your own CSV or Excel file")) and visit.own.held:
-        with showing_progress(st.empty()):
+        with cancellable_progress(st.empty()):
             scene = visit.look(DATASET)
         if scene.asks_for_target:
             current_session().part(Landing).is_pending = True

@@ -48,7 +48,7 @@ class _TooSlowError(Exception):
 
 
 @dataclass
-class Movers:
+class DraggableControls:
     """The sliders and points that can ask for frames."""
 
     changes: dict[str, Callable[[Any], Changes]] = field(default_factory=dict)  # by key
@@ -61,13 +61,13 @@ def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
     `changes` is called outside any run of the page, where no session is current.
     """
     session = current_session()
-    movers = session.part(Movers)
+    movers = session.part(DraggableControls)
     movers.changes[key] = changes
     return {"key": key, "route": FRAME_ROUTE, "token": session.token, "applied": movers.applied}
 
 
 def acknowledge_move(stamp: int) -> None:
-    movers = current_session().part(Movers)
+    movers = current_session().part(DraggableControls)
     movers.applied = max(movers.applied, stamp)
 
 
@@ -77,7 +77,7 @@ async def answer_frame(request: Request) -> Response:
             return Response(status_code=413)
         asked = json.loads(await request.body())
         session = sessions.session_with(asked["token"])
-        changes = session.part(Movers).changes[asked["key"]](asked["value"])
+        changes = session.part(DraggableControls).changes[asked["key"]](asked["value"])
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         return Response(status_code=400)
     with speaking(translations(session.language)):  # the pool's thread gets a copy of this context

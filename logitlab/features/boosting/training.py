@@ -237,7 +237,7 @@ def cost_curves(run: TrainingRun, *, with_folds: bool) -> dict[Part, Floats]:
 
 
 def _fold_costs(run: TrainingRun) -> Floats:
-    """Until the last refit stops, so that it ends at the held-out log loss."""
+    """The held-out log loss after each round, up to the round where the last refit stops."""
     costs, weights = [], []
     for fold, refit in zip(run.data.scoring_folds, fold_models(run.data, run.model), strict=True):
         assert isinstance(refit, BoostedModel)

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from core.boosting.params import BoostingParams
-from core.boosting.validation import Fold, FoldCosts, Labelled, cross_validate, first_lowest
+from core.boosting.validation import Fold, FoldCosts, LabelledRows, cross_validate, first_lowest
 from core.rows import Rows
 from logitlab.errors import DataError
 from logitlab.features.boosting.settings import (
@@ -135,7 +135,7 @@ def _costs(data: Dataset, params: BoostingParams) -> FoldCosts:
     return cross_validate(*_rows_and_folds(data), [params])[0]
 
 
-def _rows_and_folds(data: Dataset) -> tuple[Labelled, list[Fold]]:
+def _rows_and_folds(data: Dataset) -> tuple[LabelledRows, list[Fold]]:
     """All training rows, and their folds. They share columns, which do not depend on the target."""
     whole = tree_rows(data, 0.0)
     if data.fold_count * whole.X.size * FOLD_BYTES_PER_VALUE > estimates.LARGEST_MODEL_BYTES:
@@ -146,11 +146,11 @@ def _rows_and_folds(data: Dataset) -> tuple[Labelled, list[Fold]]:
             )
         )
 
-    def labelled(rows: Rows) -> Labelled:
-        return Labelled(whole.schema.transform(data.values, rows.places), rows.y, rows.weights)
+    def labelled(rows: Rows) -> LabelledRows:
+        return LabelledRows(whole.schema.transform(data.values, rows.places), rows.y, rows.weights)
 
     jobs.claim_memory(data.fold_count * whole.schema.matrix_bytes(len(whole.y)))
-    return Labelled(whole.X, whole.y, whole.weights), [
+    return LabelledRows(whole.X, whole.y, whole.weights), [
         Fold(labelled(fold.fitting.rows_of("training")), labelled(fold.held))
         for fold in data.folds()
     ]

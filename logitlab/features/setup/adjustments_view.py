@@ -51,12 +51,12 @@ def adjustments(page: Page[Any], study: AnyStudy, tab: str | None = None) -> lis
     settings = _with_acting_additions(study)
     decided = [
         replace(each, text=_kept_text(study.table)) if each.setting is S.WHERE else each
-        for each in decisions(settings)
+        for each in data_adjustments(settings)
     ]
     return decided + [
         Adjustment(each, usual[each], _text(each, settings[each]))
         for each in dict.fromkeys(hidden)
-        if settings[each] != usual[each] and each not in ignored and _acts(study, each)
+        if settings[each] != usual[each] and each not in ignored and _has_effect(study, each)
     ]
 
 
@@ -82,7 +82,7 @@ def _with_acting_additions(study: AnyStudy) -> Settings:
     )
 
 
-def decisions(settings: Settings) -> list[Adjustment]:
+def data_adjustments(settings: Settings) -> list[Adjustment]:
     """The adjustments that say how the data is to be taken. They act on every tab."""
     acting: dict[Setting[Any], Any] = {}
     if features := settings[S.FEATURES]:
@@ -107,10 +107,12 @@ def _undone(setting: Setting[Any], value: Any) -> Any:
 def possible_obstacles(settings: Settings) -> list[Adjustment]:
     """The adjustments to offer for undoing when no model can be fitted."""
     others = settings.overridden((S.NOISE_COLUMNS, S.BLANKS))
-    return decisions(settings) + [Adjustment(s, s.default, _text(s, settings[s])) for s in others]
+    return data_adjustments(settings) + [
+        Adjustment(s, s.default, _text(s, settings[s])) for s in others
+    ]
 
 
-def _acts(study: AnyStudy, setting: Setting[Any]) -> bool:
+def _has_effect(study: AnyStudy, setting: Setting[Any]) -> bool:
     if setting.two_classes_only:
         return len(study.data.classes) == 2 and study.data.has_rows
     if setting is S.AXES_ONLY:

@@ -8,7 +8,7 @@ from core.arrays import Floats, Ints
 from logitlab.kit import settings as S
 from logitlab.kit.setting_types import Settings
 from logitlab.limits.cache import cached
-from logitlab.preparing.leaks import giveaways
+from logitlab.preparing.leaks import suspected_leaks
 from logitlab.preparing.target import suggested_cut
 from logitlab.preparing.target_guess import TARGET_NAME
 from logitlab.reading.numbers import SIGNS
@@ -38,7 +38,7 @@ AMOUNT_WORDS = {
 STATED_SCALE = re.compile(r"\d\s*(?:[-–~]|to)\s*\d")
 
 
-telltale_features = cached(giveaways)
+telltale_features = cached(suspected_leaks)
 
 
 def missing_codes(values: Floats) -> dict[float, int]:

@@ -7,7 +7,7 @@ import pytest
 from logitlab.errors import DataError
 from logitlab.export.first_page import first_page
 from logitlab.export.summary import summary_of
-from logitlab.features.setup.adjustments_view import decisions
+from logitlab.features.setup.adjustments_view import data_adjustments
 from logitlab.features.setup.notes_view import study_summary
 from logitlab.features.setup.offers_view import offers_for
 from logitlab.kit import settings as S
@@ -74,14 +74,14 @@ def test_where_most_rows_stand_alone_groups_are_only_offered():
 
 
 def test_groups_can_be_switched_off_and_on_again():
-    (found,) = decisions(studied(visits()).settings)
+    (found,) = data_adjustments(studied(visits()).settings)
     assert (str(found.text), found.usual) == ("Group column: patient_id", "none")
     off = studied(visits(), group="none")
     assert off.data.sampling.groups is None
     assert "100% of the rows share their “patient_id”" in str(
         first_page(off, models_of(off)).warning
     )
-    assert [(str(each.text), each.usual) for each in decisions(off.settings)] == [
+    assert [(str(each.text), each.usual) for each in data_adjustments(off.settings)] == [
         ("Groups ignored", None)
     ]
 

@@ -11,7 +11,7 @@ from logitlab.features.linear.coefficients.estimates import MOST_PARAMETERS, coe
 from logitlab.features.linear.design_matrix import design_for
 from logitlab.features.linear.model import LinearModel, plain_fit, theta_of
 from logitlab.limits.cache import cached
-from logitlab.preparing.blanks import TellingBlank, telling_blanks, training_blanks
+from logitlab.preparing.blanks import InformativeMissingness, telling_blanks, training_blanks
 from logitlab.preparing.dataset import Dataset
 
 HIGH_INFLATION = 10  # for each of a column's terms
@@ -120,7 +120,7 @@ def few_groups(data: Dataset, model: LinearModel) -> int | None:
 
 
 @cached
-def informative_blanks_of(data: Dataset) -> list[TellingBlank]:
+def informative_blanks_of(data: Dataset) -> list[InformativeMissingness]:
     return telling_blanks(data, training_blanks(data))
 
 
