@@ -40,8 +40,8 @@ def test_two_visitors_share_a_fit_and_never_a_language(monkeypatch):
         "logitlab.features.boosting.training.fit_boosting", None
     )  # a second fit would fail
     korean = opened("boosting", data="penguins", tab="tree", seed="19", lang="ko")
-    assert "이득(gain)이 가장 큰 분기는" in text(korean)
-    assert "highest gain" not in text(korean)
+    assert "적합을 가장 많이 개선합니다" in text(korean)
+    assert "improves the fit most" not in text(korean)
     assert "flipper length (mm)" in text(korean)
     assert not HANGUL.search(before)
     assert text(checked(english.run())) == before

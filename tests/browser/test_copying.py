@@ -9,8 +9,8 @@ def test_a_reports_table_pastes_as_a_table_and_as_text(browser):
         page = context.new_page()
         page.set_content(report_html(study("logistic", csv_of(passengers(120)))))
         assert not page.evaluate("isSecureContext")
-        page.get_by_role("button", name="Copy table").click()
-        assert page.locator(".paper output").inner_text().startswith("Copied")
+        page.get_by_role("button", name="Copy table").first.click()
+        assert page.locator(".paper output").first.inner_text().startswith("Copied")
         page.set_content("<div contenteditable>…</div><textarea></textarea>")
         for target in ("div", "textarea"):
             page.locator(target).press("ControlOrMeta+v")

@@ -11,7 +11,7 @@ def test_worths_lead_to_a_threshold_that_stays_live_and_travels_in_the_link(visi
     visitor.settle().press("Use the best")
     best = visitor.link["threshold"]
     assert float(best) < 0.5
-    in_use = f"folds is {best}. On the test rows, the threshold of {best} is worth"
+    in_use = f"threshold is {best}. On the test rows, the threshold of {best} is worth"
     assert in_use in visitor.text
     chart = visitor.page.evaluate(PLACES)["chart"]
     assert chart["top"] <= 200 < chart["bottom"] <= 720

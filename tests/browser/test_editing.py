@@ -41,7 +41,7 @@ def test_the_dosage_rows_are_retyped_and_a_bad_table_is_refused(visitor):
         box.press("Control+Enter")
         assert said in visitor.settle().text
     assert box.input_value() == "2,0\n3,0"
-    assert "not in use" in visitor.text
+    assert "was not applied" in visitor.text
     assert "dosage < 16" in visitor.text
     assert "dosage < 15" in visitor.press("1 edited row").text
-    assert "not in use" not in visitor.text
+    assert "was not applied" not in visitor.text

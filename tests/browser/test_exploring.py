@@ -75,7 +75,7 @@ def test_a_row_is_found_by_name_and_its_values_changed(visitor, saved):
     page.keyboard.press("Enter")
     assert "Row 215, a" in visitor.settle().press("Row 215").text
     visitor.unfold("Type values")
-    for typed, said in (("", "Fare = blank"), ("-5", "Fare = −5 (beyond anything")):
+    for typed, said in (("", "Fare = missing"), ("-5", "Fare = −5 (outside the range")):
         page.locator(".st-key-typed-Fare input").fill(typed)
         page.keyboard.press("Enter")
         assert said in visitor.settle().text

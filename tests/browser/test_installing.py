@@ -87,7 +87,7 @@ def test_a_read_only_checkout_runs_as_community_cloud_runs_it(clean, visit, save
             _,
         ):
             visitor = visit(address).open("boosting?data=dosage&tab=tree")
-            assert "highest gain: 1.333." in visitor.text
+            assert "its gain is 1.333." in visitor.text
             visitor.upload(saved()).tab("Model").press("Check against XGBoost")
             assert "30 of 30 trees match" in visitor.text
             assert "Notes and suggestions" in visitor.go("Data").text

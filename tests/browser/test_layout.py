@@ -68,10 +68,11 @@ def test_a_presenters_link_opens_on_its_picture_on_a_phone(visitor, target):
 
 
 def test_an_upload_folds_the_data_into_a_line(visitor, saved):
-    target = visitor.open("logistic").unfold("Data:").page.locator(".st-key-target")
-    assert target.is_visible()
+    page = visitor.open("logistic").unfold("Data:").page
+    assert page.locator(".st-key-positive").is_visible()
     assert "Data: people.csv" in visitor.upload(saved()).text
-    assert not target.is_visible()
+    assert not page.locator(".st-key-positive").is_visible()
+    assert page.locator(".st-key-target").is_visible()
     assert not visitor.page.get_by_test_id("stTooltipIcon").count()
     assert "How hard coefficients are pulled" in visitor.unfold("What the controls do").text
 

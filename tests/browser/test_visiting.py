@@ -95,7 +95,7 @@ def test_a_card_opens_its_example_and_back_returns_step_by_step_to_the_file(visi
     assert visitor.go("Logit Lab").page.locator(".st-key-cards img").count() == len(EXAMPLES)
     page.get_by_role("link", name="A weak split survives pruning").click()
     assert "dosage.csv" in visitor.settle().text
-    assert "removes 2 splits of 2" in visitor.nudge("gamma", 2).text
+    assert "removes every split of this tree" in visitor.nudge("gamma", 2).text
     page.go_back()
     assert "See how a classifier works" in visitor.settle().text
     page.go_back()
