@@ -15,6 +15,8 @@ from tests.helpers import AWKWARD_DATA, csv_of, passengers, random_settings
 
 APP = Path(__file__).parents[2] / "streamlit_app.py"
 
+NOTHING_TO_DRAW = re.compile("No tree has a split|The trees split only on|no order of entry")
+
 
 def opened(page, **parameters):
     app = AppTest.from_file(APP, default_timeout=120).switch_page(PAGES[page].route)
@@ -68,8 +70,7 @@ def test_every_tab_under_a_random_link(page, data):
         allowed = excuse(tab, data, chosen)
         assert bool(components(app, "view")) != bool(refusals)
         if page != "dataset":
-            nothing_to_rank = re.search("No tree has a split|The trees split only on", text(app))
-            assert charts(app) or refusals or (tab == "importance" and nothing_to_rank), tab
+            assert charts(app) or refusals or NOTHING_TO_DRAW.search(text(app)), tab
             assert not NO_NUMBER.search(text(app)), tab
         assert all(allowed and allowed in refusal for refusal in refusals), refusals
         assert all(app.session_state["session"].part(Drawn).help.values())

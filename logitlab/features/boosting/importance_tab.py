@@ -166,8 +166,8 @@ def _importance_lead(name: str, share: float | None, by: str) -> Message:
     values = {"feature": quoted(name), "share": percent(share, 0)}
     return {
         "gain": say(
-            "Splits on {feature} give {share} of the total gain, which is the trees' improvement"
-            " on their training rows.",
+            "Splits on {feature} give {share} of the total gain, which measures how much the"
+            " splits improve the fit.",
             **values,
         ),
         "cover": say(

@@ -11,7 +11,7 @@ EXAMS = b"a,b,y\n30,70,0\n40,23,0\n60,80,1\n35,25,1\n70,60,0\n50,50,1\n"
 def test_a_sure_mistake_costs_its_whole_logit():
     shown = study("logistic", EXAMS, test_fraction=0.0, theta0=-3.0, theta1=1.0, theta2=1.0)
     # The three rows of class 0 have z = 97, 60 and 127; the others cost nothing.
-    assert "47.33333" in words(view(shown, "hand"))
+    assert "47.333333" in words(view(shown, "hand"), in_full=True)
 
 
 @pytest.mark.parametrize(("method", "cost"), [("softmax", 1000), ("one-vs-rest", 2000 / 3)])

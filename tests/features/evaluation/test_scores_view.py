@@ -81,7 +81,7 @@ def test_a_rough_threshold_is_rough_for_its_rows_whatever_they_weigh():
 @pytest.mark.parametrize(
     ("chosen", "scored", "folded"),
     [
-        ({}, "from 5-fold cross-validation", "stratified 5-fold"),
+        ({}, "(5-fold cross-validation)", "stratified 5-fold"),
         ({"test_fraction": 0.25}, "on 40 rows that it did not see", "test rows are not used"),
         ({"group": "person"}, "same “person” are held out together", "same “person”"),
         ({"weights": "w"}, "weighted by “w”", "weighted by “w”"),

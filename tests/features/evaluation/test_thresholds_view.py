@@ -128,7 +128,7 @@ def test_each_compared_model_is_judged_on_the_test_rows_at_its_own_best():
         ({"worth_fp": 30.0}, "give it a minus sign"),
         ({"worth_tp": 0.0, "worth_fp": 0.0}, "no threshold is better"),
         ({"capacity": 1}, "no threshold within your capacity beats flagging no cases"),
-        ({"capacity": 30}, "Within your capacity, the best threshold"),
+        ({"capacity": 30}, "the best threshold within your capacity"),
         ({"capacity": 30}, "Flag all (over capacity)"),
         ({"capacity": 500}, "A capacity of 500 out of 100 is no limit"),
         ({"capacity": 30, "threshold": 0.2}, "flags 50%, which exceeds your capacity"),

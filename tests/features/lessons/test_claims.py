@@ -73,7 +73,7 @@ def straight_line(stop):
     X, y = rows(stop())
     slope, intercept = np.polyfit(X[:, 0], y, 1)
     outside = np.sum(abs(intercept + slope * X - 0.5) > 0.5)
-    holds(stop().text, f"{outside} of these 20", f"at {(0.5 - intercept) / slope:.4g}.")
+    holds(stop().text, f"{outside} of these 20", f"at x = {(0.5 - intercept) / slope:.4g}.")
     assert outside
     line, line_before, curve = figures_after(stop(outlier=5), "reaches 0.5 at")
     theta0, theta1 = theta_of(stop())
@@ -265,7 +265,7 @@ def penalties(stop):
 def lambda_and_c(stop):
     m = len(rows(stop())[1])
     for marker in (0.01, 0.1):
-        *_, shown_m, lam, c = figures_after(stop(marker=marker), "as here:")
+        *_, shown_m, lam, c = figures_after(stop(marker=marker), "as C.")
         *_, summed, same_c = figures_after(stop(marker=marker), "m times larger:")
         assert (shown_m, same_c, lam) == (m, c, pytest.approx(marker, rel=0.1))
         assert [c, summed] == pytest.approx([1 / (m * lam), m * lam], rel=1e-3)

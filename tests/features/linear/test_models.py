@@ -58,8 +58,8 @@ def test_the_sentence_keeps_odds_probability_and_points_apart():
         f" lower (odds ratio {times:.4g})" in text
     )
     assert (
-        f"50% becomes {times / (1 + times):.2%}, a fall of {50 - 100 * times / (1 + times):.2f}"
-        " percentage points" in text
+        f"50% would become {times / (1 + times):.2%}, a fall of"
+        f" {50 - 100 * times / (1 + times):.2f} percentage points" in text
     )
 
 

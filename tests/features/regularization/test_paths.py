@@ -93,7 +93,7 @@ def test_noise_counts_as_kept_through_its_powers():
     [
         (60, 0.5, 1.0, "still falling at the weakest penalty"),
         (0, 0.5, 1.0, "lowest at the strongest penalty"),
-        (30, 0.5, 1.0, "No stronger penalty on the path comes within"),
+        (30, 0.5, 1.0, "No stronger penalty on the path scores within"),
         (30, 25.0, 1.0, "gives a simpler model"),
         (30, 25.0, 0.0, "uses no fewer terms"),
     ],
