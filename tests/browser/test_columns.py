@@ -31,3 +31,10 @@ def test_quick_edits_of_the_columns_survive_a_slow_connection(visitor, saved):
     assert page.get_by_label("Role: Port").input_value() == "left out"
     assert "A time must be a date or a number" in text
     assert "weighted by “Fare”" in visitor.tab("Table 1").text
+
+
+def test_the_link_to_the_notes_opens_the_columns_whichever_tab_was_left(visitor, saved):
+    visitor.open("dataset").upload(saved()).tab("Table 1").go("Logistic")
+    visitor.page.get_by_role("link", name="the data →").click()
+    visitor.page.wait_for_url("**/dataset?*")
+    assert visitor.settle().link["tab"] == "columns"

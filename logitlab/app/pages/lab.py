@@ -61,6 +61,8 @@ def shell(page: Page[Any]) -> Iterator[Run]:
         take_upload()
         scene = session.visit.look(page)
         land(scene)
+        if page is not DATASET:  # links to the notes and the predictors must find them in sight
+            session.visit.tabs[DATASET.name] = DATASET.tab.default
         run, notices = _lay_out(session.visit, scene)
         with job(agreed_seconds=session.agreed_seconds.get(session.visit.data, UNASKED_SECONDS)):
             yield run

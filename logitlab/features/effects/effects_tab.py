@@ -124,7 +124,8 @@ def _driver_caveat(ranked: ColumnRanking, chosen: RankedColumn) -> Message:
         return NOTHING
     if ranked.drivers:
         return say(
-            "Given the other predictors, it improves the predictions by no more than chance."
+            "Given the other predictors, it does not clearly improve held-out predictions. A small"
+            " effect can be real and still add little."
         )
     return NO_DRIVERS
 
@@ -259,7 +260,7 @@ def _ranking_table(data: Observations, ranked: ColumnRanking) -> TextTable:
     def added(column: RankedColumn) -> Phrase:
         if column.stands_in_for is not None:
             return say("nearly duplicates {column}", column=quoted(names[column.stands_in_for]))
-        return say("no more than chance") if column.added is None else percent(column.added)
+        return say("no clear gain") if column.added is None else percent(column.added)
 
     header = [say("Predictor"), say("Log loss reduction, alone"), say("When added to the others")]
     lines = [[names[each.feature], percent(each.alone), added(each)] for each in ranked.columns]

@@ -76,9 +76,10 @@ def _category_rows(feature: Feature, found: Sequence[Summary]) -> Iterator[Row]:
 
 
 def _number_rows(feature: Feature, found: Sequence[Summary]) -> Iterator[Row]:
-    """A number's rows, to the third digit of its overall SD. Whole quartiles have no decimals."""
+    """A number's rows, to three digits of its SD, or two under 1. Whole quartiles stay whole."""
     sd = found[0].sd
-    decimals = max(0, 2 - math.floor(math.log10(sd))) if 1e-4 < sd < 1e12 else None
+    digits = 3 if sd >= 1 else 2
+    decimals = max(0, digits - 1 - math.floor(math.log10(sd))) if 1e-4 < sd < 1e12 else None
 
     def written(value: float, decimals: int | None = decimals) -> str:
         if math.isnan(value):

@@ -61,7 +61,7 @@ def test_a_click_on_the_ranking_picks_its_column():
     second = charts.figures[1].to_dict()["data"][0]["customdata"][1]
     assert charts.on_click(Click(0, 1, second)) == {S.EFFECT: "idle"}
     idle = study("logistic", content, target="y", effect="idle")
-    assert "no more than chance" in str(view(idle, "effects")[0].text)
+    assert "does not clearly improve held-out predictions" in str(view(idle, "effects")[0].text)
     assert "chance" not in str(blocks[0].text)
 
 

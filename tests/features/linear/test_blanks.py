@@ -12,8 +12,9 @@ from logitlab.export.summary import summary_of
 from logitlab.features.linear.coefficients.estimates import coefficients
 from logitlab.features.linear.marginal_effects import LinearAverages, marginal_effects
 from logitlab.features.linear.model import linear_of
+from logitlab.kit.blocks import Words
 from logitlab.text.table import PaperTable
-from tests.helpers import csv_of, study, view, words
+from tests.helpers import csv_of, passengers, study, view, words
 
 EFFECT = 0.4
 
@@ -208,3 +209,10 @@ def test_every_tab_draws_a_model_whose_blank_rows_have_their_own_slopes(chosen):
     assert {"blank(severity)·severity", "blank(stage)"} <= linear_of(ours).schema.fill_terms
     for tab in PAGES["logistic"].tabs:
         assert "nan" not in words(view(ours, tab)).split()
+
+
+@pytest.mark.parametrize("blanks", ["fill", "drop"])
+def test_coefficients_say_in_sight_whether_values_were_imputed(blanks):
+    blocks = view(study("logistic", csv_of(passengers()), blanks=blanks), "coefficients")
+    in_sight = words([block for block in blocks if isinstance(block, Words)])
+    assert ("in “Age” and “Port” are imputed" in in_sight) == (blanks == "fill")

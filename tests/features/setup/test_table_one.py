@@ -121,3 +121,9 @@ def test_it_is_in_the_report_and_without_noise_columns():
     assert "Sex, n (%)" in text
     assert "noise" not in text
     assert "Median (Q1, Q3)" in report_html(shown)
+
+
+def test_a_small_spread_gets_two_digits():
+    content = {"Age": [3.6, 4.0, 4.4, 4.0, 3.9, 4.1], "Port": list("CCQQSS"), "y": list("ababab")}
+    found = {row[0]: row[1] for row in cells(content, target="y")[0]}
+    assert found["Mean (SD)"] == "4.00 (0.26)"

@@ -23,6 +23,7 @@ from logitlab.features.linear.coefficients.estimates import (
     in_units,
 )
 from logitlab.features.linear.coefficients.forest_figure import LARGEST_LOG_RATIO, forest_figure
+from logitlab.features.linear.coefficients.methods_view import imputed_columns
 from logitlab.features.linear.coefficients.paper_table_view import log_odds_fold, paper_table
 from logitlab.features.linear.coefficients.term_tests import term_tests
 from logitlab.features.linear.estimates_view import parameter_names
@@ -145,7 +146,11 @@ def _coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         )
         for label in charted.labels
     ]
-    remarks = [*_contrast_notes(data, model), _errors_remark(model, charted)]
+    remarks = [
+        *_imputation_note(data, model),
+        *_contrast_notes(data, model),
+        _errors_remark(model, charted),
+    ]
     method = [
         *map(Words, model.schema.notes),
         *FORMULAS,
@@ -201,6 +206,15 @@ def _forest_notes(charted: Coefficients, drawn: dict[int, list[Coefficient]]) ->
         yield say("Extreme ratios are drawn at the edge.")
     if any(len(rows) > MOST_ROWS for rows in drawn.values()):
         yield say("Only the top {most} terms are drawn.", most=MOST_ROWS)
+
+
+def _imputation_note(data: Dataset, model: LinearModel) -> Iterator[Message]:
+    if imputed := imputed_columns(data, model):
+        yield say(
+            "Missing values in {columns} are imputed, so the adjusted odds ratios include those"
+            " rows.",
+            columns=listed(imputed),
+        )
 
 
 def _contrast_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:

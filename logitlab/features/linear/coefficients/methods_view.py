@@ -102,10 +102,14 @@ def _row_sentences(study: Study) -> Iterator[Message]:
         yield say("Some rows were edited.")
 
 
+def imputed_columns(data: Dataset, model: LinearModel) -> list[str]:
+    valued = {place for term in model.schema.terms if not term.is_blank for place in term.features}
+    return [data.feature_names[place] for place in training_blanks(data) if place in valued]
+
+
 def _blank_sentences(data: Dataset, model: LinearModel) -> Iterator[Message]:
     schema, names = model.schema, data.feature_names
-    valued = {place for term in schema.terms if not term.is_blank for place in term.features}
-    if filled := [names[place] for place in training_blanks(data) if place in valued]:
+    if filled := imputed_columns(data, model):
         columns = listed(filled, 12)
         if schema.fills and schema.fills.has_predictors:
             yield say(
@@ -123,7 +127,7 @@ def _blank_sentences(data: Dataset, model: LinearModel) -> Iterator[Message]:
             "A predictor's rows, events and crude OR are from the rows where it is not missing."
         )
     hidden = schema.fill_terms
-    blank = [term for term in schema.terms if term.is_blank and term.feature in valued]
+    blank = [term for term in schema.terms if term.is_blank and names[term.feature] in filled]
     if sloped := dict.fromkeys(names[term.feature] for term in blank if term.name in hidden):
         yield say(
             "Rows with a missing value in {columns} have their own intercept and their own slope"
