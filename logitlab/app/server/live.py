@@ -61,14 +61,14 @@ def mover(key: str, changes: Callable[[Any], Changes]) -> dict[str, Any]:
     `changes` is called outside any run of the page, where no session is current.
     """
     session = current_session()
-    movers = session.part(DraggableControls)
-    movers.changes[key] = changes
-    return {"key": key, "route": FRAME_ROUTE, "token": session.token, "applied": movers.applied}
+    draggable = session.part(DraggableControls)
+    draggable.changes[key] = changes
+    return {"key": key, "route": FRAME_ROUTE, "token": session.token, "applied": draggable.applied}
 
 
 def acknowledge_move(stamp: int) -> None:
-    movers = current_session().part(DraggableControls)
-    movers.applied = max(movers.applied, stamp)
+    draggable = current_session().part(DraggableControls)
+    draggable.applied = max(draggable.applied, stamp)
 
 
 async def answer_frame(request: Request) -> Response:

@@ -80,7 +80,7 @@ def _held_rows(data: Dataset) -> Message:
             rows=rows,
         )
     return say(
-        "Each row is scored by a model that was fitted without it ({folds}-fold"
+        "Each case is scored by a model that was fitted without it ({folds}-fold"
         " cross-validation). The final model uses all rows.",
         folds=len(data.scoring_folds),
     )
