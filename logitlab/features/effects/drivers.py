@@ -23,6 +23,7 @@ MOST_ROWS, FEWEST_ROWS, MOST_VALUES, MOST_STEPS = 50_000, 1000, 2_000_000, 5_000
 MOST_RANGES, PERIODS, FEWEST_PERIODS = 24, 16, 8
 PRIOR_CASES = 10  # at the overall rates, added to each bin
 SLIGHT = 0.2  # of a column's gain alone; a copy that adds less is no driver
+LEAST_FENCE = 4.0  # in log-odds
 NEAR_COPY = 0.9  # of the R² of a driver's contribution on its own bins
 
 
@@ -260,7 +261,7 @@ def _contributions(
             by_column = enumerate(binned.at(held))
             own = np.dstack([_bin_means(joint[..., [j]], bins, weights) for j, bins in by_column])
             joint = joint - own
-        return _centred(np.array([own, joint]), weights)
+        return _centred(_winsorised(np.array([own, joint]), weights), weights)
 
     outputs = len(data.classes) if len(data.classes) > 2 else 1
     large = len(rows.y) * len(features) > 20_000
@@ -275,6 +276,21 @@ def _contributions(
         joint=joint if np.abs(joint).max() > 1e-9 else None,
         periods=_periods(data, rows),
     )
+
+
+def _winsorised(parts: Floats, weights: Floats) -> Floats:
+    """(…, rows, columns), with each column's outliers pulled in to a fence around its usual values.
+
+    A refit that has not seen an outlier can give it log-odds in the hundreds, and that one row
+    would then decide the least squares by which every other column is measured.
+    """
+    by_column = np.moveaxis(parts, -1, -2).copy()
+    for place in np.argwhere(np.ptp(by_column, axis=-1) > LEAST_FENCE):
+        values = by_column[tuple(place)]
+        low, high = np.quantile(values, [0.1, 0.9], weights=weights, method="inverted_cdf")
+        fence = max(LEAST_FENCE, high - low)
+        values.clip(low - fence, high + fence, out=values)
+    return np.moveaxis(by_column, -1, -2)
 
 
 def _centred(parts: Floats, weights: Floats) -> Floats:

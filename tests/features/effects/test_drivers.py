@@ -172,6 +172,19 @@ def test_the_shares_are_those_of_refits_by_statsmodels(most, monkeypatch):
     assert ours == pytest.approx([only_a, only_b, both - only_b, both - only_a], abs=0.015)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_outliers_in_one_column_take_nothing_from_another(seed):
+    rng = np.random.default_rng(seed)
+    (a,) = normal(rng, 400)
+    income = rng.normal(40_000, 10_000, 400).round()
+    income[rng.integers(400)] = 120_000_000
+    y = coin(rng, 0.8 * a)
+    found = ranked("logistic", {"a": a, "income": income, "y": y}, features=("a", "income"))
+    assert list(found) == ["a"]
+    truth = sm.Logit(y, sm.add_constant(a)).fit(disp=0).prsquared
+    assert found["a"].added == pytest.approx(truth, abs=0.015)
+
+
 def test_a_column_does_not_rise_on_what_it_borrows():
     rng = np.random.default_rng(0)
     a, b, other = normal(rng, 8000, 3)
