@@ -4,21 +4,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from logitlab.features.lessons.page import COURSE
-from logitlab.features.lessons.stop import Lesson, Stop
+from logitlab.features.lessons.stop import Lesson, OnOwnData
+from logitlab.features.setup.page import DATASET
+from logitlab.kit import settings as S
 from logitlab.kit.controls import shown_values
-from logitlab.kit.setting_types import Changes, Choice, Number, Settings
+from logitlab.kit.setting_types import Changes, Choice, Number, SomeSettings
 from logitlab.kit.study import Study
 from logitlab.limits.cache import cached
-from logitlab.sharing.links import (
-    VERSION,
-    DataReference,
-    Parameters,
-    identity_of,
-    read_settings,
-    write_link,
-)
-from logitlab.text.message import Message, say, spoken
-from logitlab.visit.choices import ChosenSettings
+from logitlab.sharing.links import VERSION, Parameters, identity_of, read_settings, write_link
+from logitlab.text.message import NOTHING, Message, say, sentences, spoken
+from logitlab.visit.address import arrive, check_link, data_reference, link_of
+from logitlab.visit.choices import OF_DATA, ChosenSettings
 from logitlab.visit.scene import Scene, Shown, parts_of, shown
 from logitlab.visit.visit import Visit
 
@@ -29,6 +25,9 @@ LESSON = Choice(
     help=say("The open lesson."),
     options={name: lesson.title for name, lesson in COURSE.items()},
 )
+ON_OWN_DATA = {S.DATA.key: [S.FILE]}  # in a stop's link
+COPIED = (*OF_DATA, S.X, S.Y)  # the lab's choices that a stop on the visitor's file follows
+NOT_COPIED = {each.key for each in DATASET.settings if each not in COPIED}
 
 
 def _numbering(lesson: Lesson) -> Number[int]:
@@ -53,34 +52,98 @@ def _shown(view: _View) -> dict[str, Shown]:
 
 
 class OpenStop:
-    """One stop, and what its controls hold."""
+    """One stop, and what its controls hold.
 
-    def __init__(self, lesson: Lesson, number: int, linked: dict[str, Any]) -> None:
-        self.lesson, self.number = lesson, number
-        stop = self.stop
-        self.visit = Visit(
-            page=stop.as_page,
-            pinned={stop.page.name: stop.sample},
-            tabs={stop.page.name: stop.tab},
-        )
-        starting = {setting.key: value for setting, value in stop.settings.items()}
-        self.visit.chosen[stop.sample] = ChosenSettings(values=starting | linked, unchecked=linked)
+    Given the `lab`, it runs on the visitor's file. The lab keeps that file and the choices about
+    it, as if its Data page were open, and the stop works on a copy of those choices.
+    """
+
+    def __init__(
+        self, lesson: Lesson, number: int, linked: dict[str, Any], lab: Visit | None = None
+    ) -> None:
+        self.lesson, self.number, self.linked, self.lab = lesson, number, linked, lab
+        self.stop = lesson.stops[number - 1]
+        self.why_sample = NOTHING  # although the visitor's file was asked for
+        self.copied: object = None  # the lab's data and choices that `visit` was made from
+        self.visit = lab or self._visit_to(self.stop.sample)
 
     @property
-    def stop(self) -> Stop:
-        return self.lesson.stops[self.number - 1]
+    def is_waiting(self) -> bool:
+        """Whether the file or its outcome has yet to be given, so that choices go to the lab."""
+        return self.visit is self.lab
+
+    @property
+    def notices(self) -> list[Message]:
+        """What the page says above the picture, until the next change."""
+        of_lab = self.lab.notices if self.lab and not self.is_waiting else []
+        return [*of_lab, *self.visit.notices]
+
+    def _visit_to(self, data: str, changes: Changes | None = None) -> Visit:
+        stop, name = self.stop, self.stop.page.name
+        visit = Visit(page=stop.as_page, pinned={name: data}, tabs={name: stop.tab})
+        visit.own = self.lab.own if self.lab else visit.own
+        starting = {each.key: value for each, value in {**stop.settings, **(changes or {})}.items()}
+        linked = {
+            each.key: self.linked[each.key] for each in stop.controls if each.key in self.linked
+        }
+        visit.chosen[data] = ChosenSettings(values=starting | linked, unchecked=linked)
+        return visit
 
     def look(self) -> Scene:
+        """The stop's scene; while it is waiting, that of the lab's Data page."""
+        if lab := self.lab:
+            scene = lab.look(DATASET)
+            check_link(lab, scene, {})
+            if scene.study is None or lab.data not in lab.own:
+                self.visit, self.copied = lab, None
+                return scene
+            choices = {each: scene.settings[each] for each in COPIED}
+            if self.copied != (copied := (lab.data, choices)):
+                self._open_on_file(lab.data, choices)
+                self.copied = copied
         return self.visit.look(self.stop.as_page)
+
+    def _open_on_file(self, data: str, choices: Changes) -> None:
+        """Runs the stop on the file; or, if it cannot be, on its sample with the reason."""
+        usual = self.lesson.stops[self.number - 1]
+        self.stop, own = usual.on_own_data, usual.own or OnOwnData()
+        scene = self._visit_to(data, choices).look(self.stop.as_page)
+        why = scene.refusal.message if scene.refusal else NOTHING
+        if isinstance(study := scene.study, Study) and not (why := own.obstacle(study)):
+            self.visit = self._visit_to(data, {**choices, **own.fitted(study)})
+        else:
+            self.stop = usual
+            self.visit = self._visit_to(usual.sample)
+        self.why_sample = why and sentences(why, say("So it is shown on the sample."))
 
     def shown(self, scene: Scene) -> dict[str, Shown]:
         """The stop's parts as HTML. A class tries the same few values, so all share a cache."""
+        if self.lab:
+            return shown(scene, parts_of(scene))
         values = sorted(scene.settings.values.items())
         return _shown(_View(f"{self.lesson.name} {self.number} {spoken()} {values!r}", scene))
 
-    def link(self, settings: Settings) -> Parameters:
-        held = {each.key: each.format(settings[each]) for each in self.stop.controls}
-        return {"v": [VERSION], **link_to(self.lesson, self.number), **held}
+    def link_to(self, number: int) -> Parameters:
+        """The link to another stop of the lesson, on the same data."""
+        return link_to(self.lesson, number) | (ON_OWN_DATA if self.lab else {})
+
+    def link(self, scene: Scene, drawn: Changes) -> Parameters:
+        if self.is_waiting:
+            controls = _controls_of(self.lesson, self.number, on_own_data=True)
+            values = {each: self.linked[each.key] for each in controls if each.key in self.linked}
+        else:
+            settings = scene.link_settings(drawn)
+            values = {each: settings[each] for each in self.stop.controls}
+        held = {each.key: each.format(value) for each, value in values.items()}
+        return {"v": [VERSION], **self.link_to(self.number), **held, **self._data_parameters()}
+
+    def _data_parameters(self) -> Parameters:
+        """The file and the choices about it, as the lab's own link has them."""
+        lab = self.lab
+        if not (lab and lab.scene and lab.data in lab.own):
+            return {}
+        whole = link_of(lab, lab.scene, {})
+        return {key: whole[key] for key in whole if key not in NOT_COPIED and whole[key] != [""]}
 
     def link_to_lab(self, scene: Scene, drawn: Changes) -> Parameters:
         page, study = self.stop.page, scene.study
@@ -89,7 +152,27 @@ class OpenStop:
             if isinstance(study, Study)
             else {}
         )
-        return write_link(page, scene.link_settings({**shown, **drawn}), DataReference())
+        settings = scene.link_settings({**shown, **drawn})
+        return write_link(page, settings, data_reference(self.visit, scene))
+
+
+def _controls_of(lesson: Lesson, number: int, *, on_own_data: bool) -> SomeSettings:
+    """The controls that a stop's link may hold. On a file, the stop may fall back to its sample."""
+    stop = lesson.stops[number - 1]
+    if not on_own_data:
+        return stop.controls
+    both = dict.fromkeys((*stop.on_own_data.controls, *stop.controls))
+    return tuple(each for each in both if each not in COPIED)
+
+
+def _turn_to_own_file(lab: Visit, address: Parameters) -> None:
+    """Has the lab show the file that the address describes; with none, the visitor's own."""
+    lab.notices = []
+    is_showing_one = lab.page is DATASET and lab.data in lab.own
+    is_described = bool(address.keys() - {"v", S.DATA.key})
+    arrive(lab, DATASET, address if is_described else {})
+    if not (is_described or is_showing_one) and (data := [*lab.own.held, lab.own.missing][0]):
+        lab.pinned[DATASET.name] = data
 
 
 @dataclass
@@ -98,24 +181,38 @@ class LessonProgress:
     problems: list[Message] = field(default_factory=list)  # of a link that named no lesson
     written: set[int] = field(default_factory=set)
 
-    def arrive(self, address: Parameters, *, from_history: bool = False) -> None:
+    def arrive(self, lab: Visit, address: Parameters, *, from_history: bool = False) -> None:
         """Opens the address's stop. One that was written here is ignored, unless Back led to it."""
-        if self.place and not from_history and identity_of(address) in self.written:
+        is_written = identity_of(address) in self.written
+        if self.place and is_written and not from_history:
+            if self.place.lab and self.place.lab is not lab:  # a lost connection's was resumed
+                self.place = OpenStop(self.place.lesson, self.place.number, self.place.linked, lab)
+                _turn_to_own_file(lab, {})
             return
         named = read_settings([LESSON], address)
-        if not (lesson := COURSE.get(named.chosen.get(LESSON.key, ""))):
+        lesson = COURSE.get(named.chosen.get(LESSON.key, ""))
+        on_own_data = ON_OWN_DATA.items() <= address.items()
+        if not (lesson and on_own_data):
+            arrive(lab, None, {})
+        if not lesson:
             self.place, self.problems = None, named.problems
             return
         numbering = _numbering(lesson)
         number = read_settings([numbering], address).chosen.get(numbering.key, 1)
-        controls = lesson.stops[number - 1].controls
-        link = read_settings([LESSON, numbering, *controls], address)
-        linked = {each.key: link.chosen[each.key] for each in controls if each.key in link.chosen}
-        self.place = OpenStop(lesson, number, linked)
-        self.place.visit.notices = link.problems
+        controls = _controls_of(lesson, number, on_own_data=on_own_data)
+        settings: SomeSettings = (LESSON, numbering, *controls)
+        if on_own_data:
+            keys = {each.key for each in settings}
+            of_data = {key: texts for key, texts in address.items() if key not in keys}
+            address = {key: texts for key, texts in address.items() if key in keys}
+            # Back must not undo what has been chosen about the file since.
+            _turn_to_own_file(lab, {} if is_written else of_data)
+        link = read_settings(settings, address)
+        self.place = OpenStop(lesson, number, link.chosen, lab if on_own_data else None)
+        self.place.visit.notices += link.problems
 
     def link(self, scene: Scene, drawn: Changes) -> Parameters:
         assert self.place
-        address = self.place.link(scene.link_settings(drawn))
+        address = self.place.link(scene, drawn)
         self.written.add(identity_of(address))
         return address

@@ -97,11 +97,11 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
         draw_urgent([offer for offer in offers if offer.is_urgent])
         draw_scoring_offer(visit)
         model_notices(visit, scene)
-        _explain_stop(visit, scene)
+        explain_missing_study(visit, scene)
     return Run(scene=scene, heading=heading, strip=strip, side=side, stage=stage), notices
 
 
-def _explain_stop(visit: Visit, scene: Scene) -> None:
+def explain_missing_study(visit: Visit, scene: Scene) -> None:
     """Says why there is no model, and offers what would mend it."""
     refusal = scene.refusal
     if scene.table and scene.asks_for_target:

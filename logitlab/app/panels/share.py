@@ -1,6 +1,7 @@
 """The Share button: the link, its QR code, and including or deleting data and models."""
 
 import time
+from collections.abc import Callable
 from html import escape
 
 import streamlit as st
@@ -95,16 +96,18 @@ def draw_deleting(store: Store, in_link: list[str]) -> None:
                 delete(code)
 
 
-def share_button(scene: Scene) -> None:
+def share_button(scene: Scene, link_to_stop: Callable[[], Parameters] | None = None) -> None:
+    """Draws the button. In a lesson the link is the stop's, and the scene is that of its data."""
     if not (panel := lazy_popover(say("Share"), "share")):
         return
     session, store = current_session(), host_store()
-    visit, own = session.visit, session.visit.own.get(session.visit.data)
+    visit = session.lab if scene is session.lab.scene else session.visit
+    own = visit.own.get(visit.data)
     with panel, st.container(width=600 if scene.model else 440):  # both buttons stay in sight
         with st.container(), explaining_refusals():
             if store and session.copies.check(visit, store):
                 warn(say("The stored copy of this data has been deleted or has expired."))
-        link = link_of(visit, scene, drawn().settings)
+        link = link_to_stop() if link_to_stop else link_of(visit, scene, drawn().settings)
         _address(f"{st.context.url or scene.page.name}?{query_of(link | language_parameters())}")
         with st.container(), explaining_refusals():
             has_data = DATA_PARAMETERS["inline"] in link or DATA_PARAMETERS["stored"] in link
@@ -116,7 +119,7 @@ def share_button(scene: Scene) -> None:
         with st.container(), explaining_refusals():
             _model(scene, link)
         with st.container(key="code", gap="xsmall"):
-            draw_code(short_link(scene.page, link))
+            draw_code(link if link_to_stop else short_link(scene.page, link))
         if store:
             with explaining_refusals():
                 draw_deleting(

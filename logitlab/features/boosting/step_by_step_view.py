@@ -106,7 +106,7 @@ def _residuals(growth: Growth, rows: Residuals) -> Step:
 
 def _root(growth: Growth, rows: Residuals) -> Step:
     params = growth.tree.params
-    similarity = number(growth.tree.similarity(0))
+    similarity = number(tidied(growth.tree.similarity(0)))
     if params.subsample < 1:
         lead = say(
             "The residuals of the {rows} drawn for this tree start in one node, whose similarity"

@@ -13,15 +13,29 @@ from logitlab.features.boosting.settings import (
     REG_LAMBDA,
     RESIDUAL_THRESHOLD,
     ROUND,
+    TREE_METHOD,
     WALK,
 )
-from logitlab.features.lessons.stop import LEAD, Lesson, Stop, charts, table, words
+from logitlab.features.lessons.stop import (
+    LEAD,
+    Lesson,
+    OnOwnData,
+    Stop,
+    charts,
+    table,
+    without_numbers,
+    words,
+)
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.logistic.settings import PROBABILITY, SIGMOID_PART
 from logitlab.kit import settings as S
+from logitlab.kit.setting_types import Changes
 from logitlab.text.message import say
 
 walk_stop = partial(Stop, page=BOOSTING, tab="walk", sample="dosage")
+# For the visitor's file. A deeper tree would not fit the screen.
+SMALL_TREES: Changes = {MAX_DEPTH: 2}
+ONE_SMALL_TREE: Changes = {**SMALL_TREES, N_ESTIMATORS: 1}
 
 STOPS = (
     Stop(
@@ -51,6 +65,15 @@ STOPS = (
         ),
         controls=(FIRST_LEAF, ROUND),
         shows=(LEAD, charts(0), table()),
+        own=OnOwnData(
+            idea=say(
+                "Before any tree, all rows get the same guess: the first leaf. Textbooks give"
+                " every class the same chance, and XGBoost estimates it from the share of each"
+                " class."
+            ),
+            task=say("Set First leaf to estimated. Does p change? Then see where round 2 starts."),
+            settings=SMALL_TREES,
+        ),
     ),
     walk_stop(
         title=say("Residuals"),
@@ -62,6 +85,15 @@ STOPS = (
         settings={WALK: "residuals"},
         controls=(ROUND,),
         shows=(LEAD, charts(0), table(columns=range(5))),
+        own=OnOwnData(
+            idea=say(
+                "A residual, also called a pseudo-residual, is what is still wrong with a row's"
+                " probability. The next tree is grown on these, not on the labels."
+            ),
+            task=say("Go through the rounds. Do all the residuals shrink?"),
+            settings={**SMALL_TREES, WALK: "residuals"},
+            shows=(LEAD, charts(0), table()),
+        ),
     ),
     walk_stop(
         title=say("The root's similarity"),
@@ -78,6 +110,10 @@ STOPS = (
         controls=(REG_LAMBDA, ROUND),
         shows=(LEAD, charts(0, tallest=330), table()),
         exercise="boosting",
+        own=OnOwnData(
+            task=say("Raise λ, and then go to a later round. What happens to the similarity?"),
+            settings={**SMALL_TREES, WALK: "root"},
+        ),
     ),
     walk_stop(
         title=say("The split with most gain"),
@@ -91,6 +127,15 @@ STOPS = (
         controls=(REG_LAMBDA,),
         shows=(LEAD, charts(1, 0), table()),
         exercise="boosting",
+        own=OnOwnData(
+            idea=say(
+                "Each candidate split divides the rows in two. Its gain is the sum of the two"
+                " sides' similarities, minus the root's. The tree takes the allowed split with"
+                " most gain."
+            ),
+            task=say("Raise λ. What happens to the gains? Does the same split still win?"),
+            settings={**ONE_SMALL_TREE, WALK: "gain"},
+        ),
     ),
     walk_stop(
         title=say("Growing to the depth limit"),
@@ -102,6 +147,14 @@ STOPS = (
         settings={WALK: "growth"},
         controls=(MAX_DEPTH,),
         shows=(LEAD, charts(0), table()),
+        own=OnOwnData(
+            idea=say(
+                "Each new node is split in the same way, until the depth limit, or until no"
+                " allowed split gains anything."
+            ),
+            task=say("Set the depth to 1, and then to 3. Does every branch grow to the limit?"),
+            settings={**ONE_SMALL_TREE, WALK: "growth"},
+        ),
     ),
     walk_stop(
         title=say("Cover"),
@@ -114,6 +167,15 @@ STOPS = (
         settings={WALK: "cover", MIN_CHILD_WEIGHT: 0.25},
         controls=(MIN_CHILD_WEIGHT,),
         shows=(LEAD, charts(0), words("formula", 0), table()),
+        own=OnOwnData(
+            idea=say(
+                "A node's cover counts its rows, and a row counts less when its prediction is"
+                " sure. Both sides of a split must reach a minimum, min_child_weight. XGBoost's"
+                " default is 1; on very few rows, set it to 0."
+            ),
+            task=say("Raise the minimum. Which candidates are ruled out first?"),
+            settings={**ONE_SMALL_TREE, WALK: "cover"},
+        ),
     ),
     walk_stop(
         title=say("Pruning by γ"),
@@ -126,6 +188,14 @@ STOPS = (
         settings={WALK: "pruning", GAMMA: 2.0},
         controls=(GAMMA,),
         shows=(LEAD, charts(0), table(), words("plain", 0)),
+        own=OnOwnData(
+            idea=say(
+                "γ is the least gain that a split needs. Pruning works from the bottom up, so a"
+                " weak split stays as long as a split below it does."
+            ),
+            task=say("Raise γ past the smallest gain. Which split is pruned first?"),
+            settings={**ONE_SMALL_TREE, WALK: "pruning", TREE_METHOD: "exact"},
+        ),
     ),
     walk_stop(
         title=say("The leaves' outputs"),
@@ -138,6 +208,16 @@ STOPS = (
         controls=(REG_LAMBDA,),
         shows=(LEAD, charts(0), words("plain", 0), table()),
         exercise="boosting",
+        own=OnOwnData(
+            idea=say(
+                "A leaf's output, or representative value, is its sum of residuals divided by"
+                " (cover + λ): the similarity, without the square."
+            ),
+            task=say(
+                "Raise λ. Which outputs shrink more, those with a small cover or a large one?"
+            ),
+            settings={**ONE_SMALL_TREE, WALK: "outputs"},
+        ),
     ),
     walk_stop(
         title=say("New probabilities"),
@@ -150,6 +230,13 @@ STOPS = (
         controls=(LEARNING_RATE,),
         shows=(LEAD, charts(0, tallest=340), table()),
         exercise="boosting",
+        own=OnOwnData(
+            idea=say(
+                "Only a share η of each output is added: the learning rate. Small steps leave"
+                " later trees room to correct this one."
+            ),
+            settings={**ONE_SMALL_TREE, WALK: "update"},
+        ),
     ),
     walk_stop(
         title=say("Repeating, and stopping"),
@@ -162,6 +249,10 @@ STOPS = (
         settings={WALK: "next", ROUND: N_ESTIMATORS.high},
         controls=(N_ESTIMATORS, RESIDUAL_THRESHOLD),
         shows=(LEAD, charts(0, 1, tallest=330), words("plain", 0), table()),
+        own=OnOwnData(
+            task=say("Set the threshold to 0.5, and add trees. Which reason comes first?"),
+            settings={**SMALL_TREES, WALK: "next", ROUND: N_ESTIMATORS.high},
+        ),
     ),
     walk_stop(
         title=say("Predicting a new row"),
@@ -174,6 +265,17 @@ STOPS = (
         settings={WALK: "predict", N_ESTIMATORS: 2, S.AT: 10.0},
         controls=(S.AT, ROUND),
         shows=(LEAD, charts(0, 1), words("formula", 0), table()),
+        own=OnOwnData(
+            idea=say(
+                "A new row falls into one leaf of each tree. Add η times their outputs to the"
+                " first leaf, and take the sigmoid; with more than two classes, softmax."
+            ),
+            task=say(
+                "Slide the value. Does the prediction change smoothly, in jumps, or not at all?"
+            ),
+            settings={**SMALL_TREES, WALK: "predict", N_ESTIMATORS: 2},
+            obstacle=without_numbers,
+        ),
     ),
 )
 

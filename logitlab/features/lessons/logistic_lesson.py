@@ -2,8 +2,19 @@
 
 from functools import partial
 
-from logitlab.features.lessons.stop import LEAD, Lesson, Stop, charts, table, words
-from logitlab.features.linear.settings import ITERATIONS, RATE, STEP, THETAS
+from logitlab.features.lessons.stop import (
+    LEAD,
+    Lesson,
+    OnOwnData,
+    Stop,
+    charts,
+    table,
+    under_heading,
+    without_numbers,
+    words,
+)
+from logitlab.features.linear.settings import ITERATIONS, LAM, RATE, STEP, THETAS
+from logitlab.features.linear.small_models import axes_model
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.logistic.settings import (
     ACTUAL,
@@ -16,14 +27,18 @@ from logitlab.features.logistic.settings import (
     PROBABILITY,
     SIGMOID_PART,
     START,
+    TERM,
     THETA,
 )
 from logitlab.features.multiclass.page import MULTICLASS
 from logitlab.features.multiclass.settings import ACTUAL_CLASS, LOGITS
+from logitlab.features.multiclass.surfaces_tab import MOST_PANELS
 from logitlab.features.regularization.page import REGULARIZATION
 from logitlab.features.regularization.settings import MARKER, SCALE
 from logitlab.kit import settings as S
-from logitlab.text.message import say
+from logitlab.kit.setting_types import Changes
+from logitlab.kit.study import Study
+from logitlab.text.message import NOTHING, Message, say
 
 THETA0, THETA1, THETA2 = THETAS
 A_THIRD_A_HALF_A_SIXTH = "0.6931, 1.0986, 0"  # log 2, log 3 and log 1
@@ -37,6 +52,28 @@ cost_stop = partial(Stop, page=LOGISTIC, tab="cost", sample="tumour")
 line_stop = partial(Stop, page=LOGISTIC, sample="line")
 path_stop = partial(Stop, page=REGULARIZATION, sample="breast_cancer")
 softmax_stop = partial(Stop, page=MULTICLASS, tab="calculator", sample="blobs")
+SOFTMAX_ON_A_ROW = (
+    under_heading(0, words("plain", 0, tone="lead")),
+    charts(0, tallest=320),
+    words("formula", 0),
+    table(),
+)
+
+
+def _best_theta(study: Study) -> Changes:
+    _, best = axes_model(study)
+    return {each: float(f"{value:.4g}") for each, value in zip(THETAS, best.theta[0], strict=False)}
+
+
+def _too_few_or_many_classes(study: Study) -> Message:
+    if 3 <= (classes := len(study.data.classes)) <= MOST_PANELS:
+        return NOTHING
+    return say(
+        "This stop needs 3 to {most} classes, and your outcome has {classes}.",
+        most=MOST_PANELS,
+        classes=classes,
+    )
+
 
 HYPOTHESIS = (
     sigmoid_stop(
@@ -50,6 +87,17 @@ HYPOTHESIS = (
         settings={SIGMOID_PART: "classes"},
         controls=(S.POSITIVE,),
         shows=(LEAD, charts(0), table(), words("formula", 0)),
+        own=OnOwnData(
+            idea=say(
+                "A classifier answers with a class, not an amount. The positive class is written"
+                " as 1, and the negative class as 0. If there are three or more, one is positive"
+                " and the rest are negative."
+            ),
+            task=say(
+                "Look along the predictor. Are the 1s more common in some places than in others?"
+            ),
+            controls=(S.ALONG,),
+        ),
     ),
     sigmoid_stop(
         title=say("Why a straight line fails"),
@@ -60,6 +108,15 @@ HYPOTHESIS = (
         task=say("Slide to add one, ever farther out. Which fit still crosses 0.5 where it did?"),
         controls=(OUTLIER,),
         shows=(LEAD, charts(0), words("plain", 0)),
+        own=OnOwnData(
+            idea=say(
+                "A sloping line fitted to 0s and 1s does not stay between them, so its height"
+                " cannot be a probability. Even far rows on the correct side drag the line along."
+            ),
+            task=say("Slide to add such rows, ever farther out. Which fit moves less?"),
+            controls=(S.ALONG, OUTLIER),
+            obstacle=without_numbers,
+        ),
     ),
     Stop(
         title=say("The sigmoid and the threshold"),
@@ -74,6 +131,12 @@ HYPOTHESIS = (
         controls=(S.THRESHOLD,),
         shows=(LEAD, charts(0), words("formula", 0, 1), words("plain", 1)),
         exercise="sigmoid",
+        own=OnOwnData(
+            task=say(
+                "Lower the threshold to 0.2. Which changes, the probabilities or the predicted"
+                " classes?"
+            )
+        ),
     ),
     sigmoid_stop(
         title=say("Reading h as a probability"),
@@ -86,6 +149,16 @@ HYPOTHESIS = (
         controls=(S.AT,),
         shows=(LEAD, charts(0), words("formula", 0, 1, 2)),
         exercise="sigmoid",
+        own=OnOwnData(
+            idea=say(
+                "h is the probability that y = 1, given x, and 1 − h the probability that y = 0."
+                " Here x is just one of your predictors."
+            ),
+            task=say("Find the value at which the two chances are nearest to equal."),
+            settings={SIGMOID_PART: "reading"},
+            controls=(S.ALONG, S.AT),
+            obstacle=without_numbers,
+        ),
     ),
     line_stop(
         title=say("The decision boundary"),
@@ -98,6 +171,14 @@ HYPOTHESIS = (
         settings={THETA0: -3.0, THETA1: 1.0, THETA2: 1.0},
         controls=(THETA0, THETA1),
         shows=(LEAD, charts(0), table()),
+        own=OnOwnData(
+            idea=say(
+                "h is 0.5 exactly where θᵀx = 0. With one numeric predictor that is a point, and"
+                " with two a straight line. θ starts at the best fit to the plotted predictors."
+            ),
+            task=say("Move θ₀, and then θ₁. What happens to the boundary, and to the cost?"),
+            fitted=_best_theta,
+        ),
     ),
 )
 
@@ -113,6 +194,20 @@ COST = (
         settings={COST_PART: "minima"},
         controls=(THETA,),
         shows=(LEAD, charts(0, 1), table(), words("small", 0)),
+        own=OnOwnData(
+            task=say(
+                "Follow each curve far from its lowest point. On which would descent be slower"
+                " there?"
+            ),
+            settings={COST_PART: "data"},
+            controls=(S.ALONG,),
+            shows=(
+                words("plain", 0, tone="lead"),
+                charts(1, 2),
+                words("formula", 0),
+                words("plain", -1),
+            ),
+        ),
     ),
     cost_stop(
         title=say("Two branches, one formula"),
@@ -149,6 +244,14 @@ COST = (
         settings={COST_PART: "likelihood", THETA: 0.3},
         controls=(THETA,),
         shows=(LEAD, charts(0, 1, 2), table(), words("small", 0)),
+        own=OnOwnData(
+            task=say(
+                "Raise λ, which pulls θ towards 0. What happens to the likelihood, and to the cost?"
+            ),
+            settings={COST_PART: "data"},
+            controls=(LAM,),
+            shows=(words("plain", 1, tone="lead"), charts(0, tallest=300), table()),
+        ),
     ),
     cost_stop(
         title=say("The gradient, from σ′"),
@@ -173,6 +276,9 @@ COST = (
         controls=(RATE, STEP),
         shows=(charts(0, 1, tallest=320), words("formula", 0), table()),
         exercise="descent",
+        own=OnOwnData(
+            task=say("Press Play. Then try α = 0.01 and α = 50. Does either reach the lowest cost?")
+        ),
     ),
 )
 
@@ -199,6 +305,12 @@ ODDS = (
         settings={SIGMOID_PART: "logit", S.AT: 2.5},
         controls=(S.AT,),
         shows=(LEAD, charts(0, 1, 2, tallest=330), words("formula", 0), table()),
+        own=OnOwnData(
+            task=say("Slide the value. Which of the three changes in the table is not constant?"),
+            settings={SIGMOID_PART: "logit"},
+            controls=(S.ALONG, S.AT),
+            obstacle=without_numbers,
+        ),
     ),
     line_stop(
         title=say("Odds ratios"),
@@ -212,6 +324,13 @@ ODDS = (
         settings={THETA0: -3.0, THETA1: 0.5, THETA2: 0.8},
         controls=(THETA1, THETA2),
         shows=(words("plain", 0, tone="lead"), charts(2), words("formula", 0), table(1)),
+        own=OnOwnData(
+            idea=say(
+                "Adding θ to the logit multiplies the odds by exp(θ), the odds ratio. θ starts at"
+                " the best fit to the predictors shown, without any others."
+            ),
+            fitted=_best_theta,
+        ),
     ),
     line_stop(
         title=say("Odds are not probability"),
@@ -225,6 +344,15 @@ ODDS = (
         controls=(START,),
         shows=(LEAD, charts(0, 1, tallest=280), table(rows=range(1, 6))),
         exercise="odds",
+        own=OnOwnData(
+            idea=say(
+                "A coefficient always multiplies the odds by the same ratio, but the"
+                " probability's change depends on where it starts."
+            ),
+            task=say("From which starting probability is the change largest?"),
+            settings={},
+            controls=(TERM, START),
+        ),
     ),
 )
 
@@ -241,6 +369,15 @@ MANY_CLASSES = (
         sample="blobs",
         controls=(S.ROW,),
         shows=(LEAD, charts(0, 1, 2, tallest=300), table(), words("plain", 1)),
+        own=OnOwnData(
+            idea=say(
+                "For K classes, fit K logistic regressions, each of one class against all the"
+                " others; three are drawn. A row goes to the class with the highest score, the"
+                " argmax."
+            ),
+            task=say("Pick other rows. Do the raw scores add up to 1?"),
+            obstacle=_too_few_or_many_classes,
+        ),
     ),
     softmax_stop(
         title=say("Softmax"),
@@ -254,6 +391,17 @@ MANY_CLASSES = (
         controls=(LOGITS,),
         shows=(LEAD, charts(1), words("formula", 0), table()),
         exercise="softmax",
+        own=OnOwnData(
+            idea=say(
+                "Softmax gives each class a logit, takes exp of each and divides by their sum, so"
+                " the probabilities add up to 1. The class with the largest, the argmax, wins."
+            ),
+            task=say("Pick other rows. Does the largest logit always get the largest probability?"),
+            tab="surfaces",
+            settings={},
+            controls=(S.ROW,),
+            shows=SOFTMAX_ON_A_ROW,
+        ),
     ),
     softmax_stop(
         title=say("The cost for many classes"),
@@ -266,6 +414,13 @@ MANY_CLASSES = (
         controls=(LOGITS, ACTUAL_CLASS),
         shows=(LEAD, charts(1), table()),
         exercise="softmax",
+        own=OnOwnData(
+            task=say("Pick other rows. Which cost more, those that the model gets right or wrong?"),
+            tab="surfaces",
+            settings={},
+            controls=(S.ROW,),
+            shows=SOFTMAX_ON_A_ROW,
+        ),
     ),
 )
 
@@ -282,6 +437,9 @@ PENALTIES_AND_SCORES = (
         settings={S.FEATURES: SIX_MEASUREMENTS, MARKER: 0.05},
         controls=(MARKER,),
         shows=(LEAD, charts(0, 1, tallest=390), words("plain", 0, 1), words("formula", 0, 1)),
+        own=OnOwnData(
+            task=say("Raise λ until lasso keeps no term. How many does ridge keep?"), settings={}
+        ),
     ),
     path_stop(
         title=say("λ and C"),
@@ -294,6 +452,7 @@ PENALTIES_AND_SCORES = (
         settings={S.FEATURES: SIX_MEASUREMENTS, MARKER: 0.01},
         controls=(MARKER, SCALE),
         shows=(LEAD, charts(0), words("formula", 0, 1)),
+        own=OnOwnData(settings={}),
     ),
     line_stop(
         title=say("Accuracy, precision and recall"),
@@ -307,6 +466,9 @@ PENALTIES_AND_SCORES = (
         controls=(S.THRESHOLD,),
         shows=(LEAD, charts(0, tallest=270), table(rows=(0, 1, 2, 4), columns=(0, 1, 2))),
         exercise="precision",
+        own=OnOwnData(
+            task=say("Lower the threshold to 0.1. What happens to recall, and to precision?")
+        ),
     ),
 )
 

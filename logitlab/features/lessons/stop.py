@@ -10,7 +10,7 @@ from logitlab.kit.controls import Control, Fold, Input, Later, Line, Slider, Sto
 from logitlab.kit.page import Page, nothing
 from logitlab.kit.setting_types import Changes, Setting, SomeSettings
 from logitlab.kit.study import Study
-from logitlab.text.message import Message
+from logitlab.text.message import NOTHING, Message, say
 from logitlab.text.table import TextTable
 
 T = TypeVar("T")
@@ -66,6 +66,22 @@ def charts(*places: int, tallest: int = TALLEST) -> BlockSelector:
     return pick
 
 
+def under_heading(place: int, select: BlockSelector) -> BlockSelector:
+    """Selects among the blocks that follow a heading, which is counted from 0."""
+
+    def pick(blocks: Sequence[Block]) -> list[Block]:
+        flat = list(_unfolded(blocks))
+        headings = [i for i, b in enumerate(flat) if isinstance(b, Words) and b.tone == "heading"]
+        return select(flat[headings[place] :])
+
+    return pick
+
+
+def beside(*columns: BlockSelector) -> BlockSelector:
+    """Sets the selections side by side."""
+    return lambda blocks: [Beside([select(blocks) for select in columns])]
+
+
 LEAD = words("lead", 0)
 
 
@@ -88,6 +104,27 @@ def _inputs_for(settings: Iterable[Setting[Any]], controls: Iterable[Control]) -
     return selected
 
 
+def without_numbers(study: Study) -> Message:
+    """The obstacle to a stop that moves along a numeric predictor, if the data has none."""
+    if all(each.levels for each in study.data.features):
+        return say("This stop needs a numeric predictor, and yours are all categories.")
+    return NOTHING
+
+
+@dataclass(frozen=True, kw_only=True)
+class OnOwnData:
+    """What differs when a stop runs on the visitor's file. Its words must hold for any file."""
+
+    idea: Message = NOTHING
+    task: Message = NOTHING
+    tab: str = ""
+    settings: Changes | None = None
+    controls: SomeSettings = ()
+    shows: Sequence[BlockSelector] = ()
+    fitted: Callable[[Study], Changes] = lambda _: {}  # starting values that depend on the data
+    obstacle: Callable[[Study], Message] = lambda _: NOTHING  # why it cannot run on this data
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Stop:
     """One idea. Its words hold wherever its controls can go, or name the values they speak of."""
@@ -102,6 +139,21 @@ class Stop:
     controls: SomeSettings  # those that the visitor can change, and that its link holds
     shows: Sequence[BlockSelector]  # a sentence, the picture, and then the arithmetic
     exercise: str = ""
+    own: OnOwnData | None = None  # None if its numbers are made up, and so the same for any file
+
+    @cached_property
+    def on_own_data(self) -> "Stop":
+        """The stop as it runs on the visitor's file."""
+        own = self.own or OnOwnData()
+        return replace(
+            self,
+            idea=own.idea or self.idea,
+            task=own.task or self.task,
+            tab=own.tab or self.tab,
+            settings=self.settings if own.settings is None else own.settings,
+            controls=own.controls or self.controls,
+            shows=own.shows or self.shows,
+        )
 
     def view(self, study: Study) -> list[Block]:
         blocks = self.page.tabs[self.tab].view(study)

@@ -1,6 +1,7 @@
 from logitlab.features.lessons.page import COURSE
 from logitlab.visit.lesson import LessonProgress
 from logitlab.visit.scene import parts_of
+from logitlab.visit.visit import Visit
 from tests.helpers import words
 
 EVERY_STOP = [
@@ -9,13 +10,15 @@ EVERY_STOP = [
 
 
 class Opened:
-    """A stop, as its link opens it."""
+    """A stop, as its link opens it. Given the lab's visit, it runs on that visitor's file."""
 
-    def __init__(self, lesson, stop, **values):
+    def __init__(self, lesson, stop, lab=None, **values):
         self.learning = LessonProgress()
+        values |= {"data": "file"} if lab else {}
         address = {"lesson": lesson, "stop": stop, **values}
-        self.learning.arrive({key: [str(value)] for key, value in address.items()})
+        self.learning.arrive(lab or Visit(), {key: [str(each)] for key, each in address.items()})
         self.place = self.learning.place
+        self.place.look()
         self.stop = self.place.stop
 
     @property

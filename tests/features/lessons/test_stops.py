@@ -84,7 +84,7 @@ def test_each_control_acts_and_both_links_hold_it(lesson, number):
                 moved |= set(changes)
             on_screen = shown_values(opened.inputs)
 
-            (friend := LessonProgress()).arrive(opened.learning.link(scene, on_screen))
+            (friend := LessonProgress()).arrive(Visit(), opened.learning.link(scene, on_screen))
             assert not friend.place.visit.notices
             assert words(opened.stop.view(friend.place.look().study)) == text
 
@@ -115,7 +115,7 @@ def test_what_a_link_gets_wrong_is_named_and_the_rest_applies(address, number, c
 
 
 def test_an_unknown_lesson_gives_the_list_of_lessons():
-    (learning := LessonProgress()).arrive({"lesson": ["svm"]})
+    (learning := LessonProgress()).arrive(Visit(), {"lesson": ["svm"]})
     assert learning.place is None
     assert "logistic" in str(learning.problems[0])
 
@@ -123,10 +123,10 @@ def test_an_unknown_lesson_gives_the_list_of_lessons():
 def test_an_old_address_turns_back_only_from_the_browsers_history():
     opened = Opened("logistic", 4)
     old = opened.learning.link(opened.scene, {})
-    opened.learning.arrive({"lesson": ["logistic"], "stop": ["5"]})
-    opened.learning.arrive(old)
+    opened.learning.arrive(Visit(), {"lesson": ["logistic"], "stop": ["5"]})
+    opened.learning.arrive(Visit(), old)
     assert opened.learning.place.number == 5
-    opened.learning.arrive(old, from_history=True)
+    opened.learning.arrive(Visit(), old, from_history=True)
     assert opened.learning.place.number == 4
 
 
