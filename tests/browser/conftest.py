@@ -8,8 +8,11 @@ from tests.browser.driving import Visitor, app_server, free_port, launch
 from tests.deprecations import fail_on, watched_app
 from tests.helpers import csv_of, passengers
 
-# A page lives for seconds, too short for V8's optimising compilers to repay their work.
-SHORT_LIVED = "--js-flags=--max-opt=1 --min-semi-space-size=64 --no-flush-bytecode"
+# A page lives for seconds, too short for V8's optimisers and collectors to repay their work.
+SHORT_LIVED = (
+    "--js-flags=--max-opt=1 --min-semi-space-size=64 --no-flush-bytecode"
+    " --initial-old-space-size=1000 --no-memory-reducer"
+)
 # Without a GPU every frame of an animation is painted on the CPU. Charts listen for their own.
 NO_ANIMATION = """{
     const sheet = new CSSStyleSheet(), {animate} = Element.prototype;

@@ -16,6 +16,8 @@ from logitlab.catalog import PAGES
 
 ROOT = Path(__file__).resolve().parents[2]
 GROUPS = {str(tab.label): str(tab.heading) for page in PAGES.values() for tab in page.tabs.values()}
+# The shell is the same engine without the window's own pages, and takes a quarter less CPU.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -126,9 +128,7 @@ def app_server(command=(sys.executable, "-m", "logitlab"), cwd=ROOT, port=None, 
 
 
 def launch(playwright, *flags):
-    found = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    found = next(filter(None, map(shutil.which, PROGRAMS)), None)
     return playwright.chromium.launch(executable_path=found, args=[*QUIET, *flags])
 
 

@@ -41,6 +41,7 @@ def test_a_table_is_copied_with_the_typed_unit_though_the_answer_outlasts_the_cl
     page = visitor.open("logistic").upload(saved(people)).tab("Coefficients").page
     page.locator(".st-key-units_fold summary").click()
     visitor.settle().slow_down(5500)  # a click allows the copy command for 5 seconds
+    visitor.context.grant_permissions(["clipboard-write"])  # as a browser with a window does
     page.evaluate(SAY_WHEN_COPIED)
     page.get_by_role("spinbutton", name="age_in_years (est.)").press("ControlOrMeta+a")
     page.keyboard.type("17,5")
