@@ -77,7 +77,7 @@ def recall(key: Hashable) -> Entry | None:
     """Returns the entry under a key, if there is one. The current job holds it."""
     with _lock:
         entry = _recent().get(key) or _alive.get(key)
-    return entry and _hold(entry)
+    return entry and jobs.hold(entry)
 
 
 def remember(key: Hashable, value: object) -> Entry:
@@ -88,12 +88,7 @@ def remember(key: Hashable, value: object) -> Entry:
         _recent().pop(key, None)
         if entry.size <= _recent().maxsize / 2:
             _recent()[key] = entry
-    return _hold(entry)
-
-
-def _hold(entry: Entry) -> Entry:
-    jobs.hold(entry)
-    return entry
+    return jobs.hold(entry)
 
 
 def cached(function: Callable[P, R]) -> Callable[P, R]:
@@ -110,7 +105,7 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
             # Another caller may have finished it since the look-up below.
             return recall(key) or remember(key, _run_as_job(lambda: function(*args, **kwargs)))
 
-        result: R = (recall(key) or _hold(_single_flight(key, compute))).value
+        result: R = (recall(key) or jobs.hold(_single_flight(key, compute))).value
         return result
 
     return lookup

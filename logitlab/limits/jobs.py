@@ -23,6 +23,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from core import progress
 from core.compiled import not_waiting_for_numba
@@ -32,6 +33,7 @@ from logitlab.limits import memory
 from logitlab.limits.host import host_number
 from logitlab.text.message import Message, say
 
+T = TypeVar("T")
 UNASKED_SECONDS = 45.0  # work that is estimated to take longer needs the visitor's agreement
 CHECK_SECONDS = 1.0  # between checks of the host's limits
 LONGEST_QUEUE_WAIT_SECONDS = 0.2  # for each job ahead
@@ -135,10 +137,11 @@ def _stop(message: Message) -> StoppedError:
     return StoppedError(message)
 
 
-def hold(result: object) -> None:
-    """Adds a cached result to the current job's `held` list, if it has one."""
+def hold(result: T) -> T:
+    """Adds a cached result to the current job's `held` list, if it has one, and returns it."""
     if (own := _current.get()) and own.held is not None:
         own.held.append(result)
+    return result
 
 
 # The queue

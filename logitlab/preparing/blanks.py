@@ -1,4 +1,4 @@
-"""What a linear model learns about blanks: how to fill them, and where being blank tells."""
+"""What a linear model learns about blanks: their fills, and their link with the target."""
 
 from dataclasses import dataclass, replace
 
@@ -86,10 +86,8 @@ def with_blank_slopes(schema: Schema, data: Dataset, blanks: dict[int, Bools]) -
     added = added / spreads[[before.index(term) for term in slopes.values()]]
     new = added - X / spreads @ np.linalg.lstsq(X / spreads, added)[0]
     triangle, order = linalg.qr(new, mode="r", pivoting=True)
-    kept = [
-        list(slopes)[j]
-        for j in np.sort(order[: (abs(triangle.diagonal()) > LEAST_FILL_SPREAD).sum()])
-    ]
+    rank = (abs(triangle.diagonal()) > LEAST_FILL_SPREAD).sum()
+    kept = [list(slopes)[j] for j in np.sort(order[:rank])]
     terms = (*schema.terms, *(marks[term.feature] for term in kept), *kept)
     return replace(schema, terms=tuple(dict.fromkeys(terms)))
 

@@ -1,5 +1,6 @@
 """What the user chooses about a table: its target, features, classes and split."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from logitlab.errors import DataError
@@ -69,11 +70,16 @@ def kinds(table: Table, choices: Choices) -> dict[str, Kind]:
     return result
 
 
+def column_and_value(columns: Iterable[str], text: str) -> tuple[str, str] | None:
+    """The parts of COLUMN=VALUE. Either may hold an equals sign, so the longest column is taken."""
+    name = max((each for each in columns if text.startswith(f"{each}=")), key=len, default=None)
+    return None if name is None else (name, text[len(name) + 1 :])
+
+
 def split_reference(table: Table, text: str) -> tuple[str, str]:
-    """The column and the level in COLUMN=LEVEL, where either may hold an equals sign."""
-    for name in sorted(table.columns, key=len, reverse=True):
-        if text.startswith(f"{name}="):
-            return name, text[len(name) + 1 :]
+    """The column and the level in COLUMN=LEVEL."""
+    if found := column_and_value(table.columns, text):
+        return found
     name, equals, level = text.partition("=")
     if not equals:
         raise DataError(

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
 
 from core.arrays import Bools, Floats
 from logitlab.errors import DataError
@@ -16,9 +15,9 @@ from logitlab.preparing.feature import Feature
 from logitlab.preparing.labelling import LabelledColumn, Pairs, key_of_text, unlabelled, with_labels
 from logitlab.reading.amounts import read_numbers
 from logitlab.reading.column import Column
-from logitlab.reading.days import read_dates
+from logitlab.reading.days import typed_day
 from logitlab.reading.labels import find_label, key_of_cell, place_of_label
-from logitlab.reading.numbers import Spellings
+from logitlab.reading.spellings import lone_cell
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import MINUS, Message, say, verbatim
@@ -112,9 +111,8 @@ def read_condition(table: Table, text: str) -> Condition:
     if isinstance(column, LabelledColumn) and value and (found := _on_label(column, sign, value)):
         return found
     column = unlabelled(column)
-    if sign in ORDERED or not _usual_feature(column).levels:
-        return _on_amounts(column, sign, value, of_some_rows=table.selection is not None)
-    return _on_category(column, sign, value, of_some_rows=table.selection is not None)
+    compare = _on_amounts if sign in ORDERED or not _usual_feature(column).levels else _on_category
+    return compare(column, sign, value, of_some_rows=table.selection is not None)
 
 
 def holds_dates(column: Column) -> bool:
@@ -136,7 +134,7 @@ def _on_amounts(column: Column, sign: str, value: str, *, of_some_rows: bool) ->
     """A comparison of dates or numbers."""
     names = {"column": quoted(column.name), "cell": quoted(value)}
     if holds_dates(column):
-        if math.isnan(day := _day_in(value, column)):
+        if math.isnan(day := typed_day(value, column.dates.shown_order)):
             raise DataError(say("{column} takes dates such as 2024-01-31, not {cell}.", **names))
         feature = Feature(column.name, is_date=True, has_time=":" in value or day % 1 > 0)
         return Condition(feature, sign, (day,), feature.written(day))
@@ -173,19 +171,9 @@ def _on_label(column: LabelledColumn, sign: str, value: str) -> Condition | None
     return Condition(feature, sign, (0,), label, column.pairs)
 
 
-def _lone_cell(text: str) -> Spellings:
-    return Spellings(pa.chunked_array([[text]]))
-
-
 def _number_in(text: str, column: Column) -> float:
     """The number, written plainly or as the column's cells are; NaN if the text is none."""
     with suppress(ValueError):
         return float(text.replace(MINUS, "-"))
-    found = read_numbers(column.name, _lone_cell(text), column.mark, lenient=True)
+    found = read_numbers(column.name, lone_cell(text), column.mark, lenient=True)
     return float(found.values[0]) if found.parsed else math.nan
-
-
-def _day_in(text: str, column: Column) -> float:
-    """The date, in the column's order of day and month if it fits several; NaN if it is none."""
-    dates = read_dates(column.name, _lone_cell(text), column.dates.shown_order)
-    return float(dates.readings[dates.order][0]) if dates.order else math.nan

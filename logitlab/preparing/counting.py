@@ -49,10 +49,7 @@ def cases_of(table: Table, target: Column, choices: Choices, codes: Array, kept:
     for column, is_count in _reserved_columns(table, target, choices):
         values = _whole_numbers(column, kept, numbers) if is_count else _weights(column, kept)
         notes += column.numbers.notes
-        if (blank := kept & np.isnan(values)).any():
-            notes.append(_blank_note(column, numbers[blank]))
-        if (zero := kept & (values == 0)).any():
-            notes.append(_zero_note(column, numbers[zero]))
+        notes += _dropping_notes(column, numbers[kept], values[kept])
         kept, sizes = kept & (values > 0), sizes * values if is_count else sizes
     if not choices.counting:
         return Cases(rows=np.flatnonzero(kept), codes=codes[kept], counts=None, notes=tuple(notes))
@@ -63,11 +60,11 @@ def cases_of(table: Table, target: Column, choices: Choices, codes: Array, kept:
     trials = table.column(choices.trials)
     copies = counts // trials.numbers.values[kept].astype(np.intp)
     events = copies * _events(target, trials, given, numbers)[kept].astype(np.intp)
-    places, classes, counts = spread(np.column_stack([counts - events, events]))
+    places, classes, counts = nonzero_cases(np.column_stack([counts - events, events]))
     return Cases(rows=rows[places], codes=classes, counts=counts, notes=tuple(notes))
 
 
-def spread(cases: Ints) -> tuple[Ints, Ints, Ints]:
+def nonzero_cases(cases: Ints) -> tuple[Ints, Ints, Ints]:
     """The row, the column and the count of each entry of `cases` that is not 0."""
     rows, kinds = np.nonzero(cases)
     return rows, kinds, cases[rows, kinds]
@@ -162,18 +159,14 @@ def numbered_rows(numbers: Ints) -> Message:
     )
 
 
-def _blank_note(column: Column, rows: Ints) -> Message:
-    return say(
-        "Dropped {rows}, where {column} has no number.",
-        rows=numbered_rows(rows),
-        column=quoted(column.name),
-    )
-
-
-def _zero_note(column: Column, rows: Ints) -> Message:
-    return say(
-        "Dropped {rows}, where {column} is 0.", rows=numbered_rows(rows), column=quoted(column.name)
-    )
+def _dropping_notes(column: Column, numbers: Ints, values: Floats) -> Iterator[Message]:
+    name = quoted(column.name)
+    if (blank := np.isnan(values)).any():
+        rows = numbered_rows(numbers[blank])
+        yield say("Dropped {rows}, where {column} has no number.", rows=rows, column=name)
+    if (zero := values == 0).any():
+        rows = numbered_rows(numbers[zero])
+        yield say("Dropped {rows}, where {column} is 0.", rows=rows, column=name)
 
 
 def _meaning(table: Table, target: Column, choices: Choices) -> Iterator[Message]:

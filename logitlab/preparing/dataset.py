@@ -12,7 +12,7 @@ from core.arrays import Bools, Floats, Ints
 from core.rows import Rows
 from core.weighted_statistics import Counts, Weights, cases_in, counts_at, tally, times
 from logitlab.errors import DataError
-from logitlab.preparing.counting import spread
+from logitlab.preparing.counting import nonzero_cases
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.sampling import Sampling
 from logitlab.preparing.splitting import REFITTED, Part, Split, Splitter, stratified_sample
@@ -206,7 +206,7 @@ class Dataset(Observations):
         fitted, held = self.splitter.share(fraction)
         if self.counts is None:
             return replace(self, train=np.flatnonzero(held == 0), test=np.flatnonzero(held))
-        rows, is_test, counts = spread(np.column_stack([fitted, held]))
+        rows, is_test, counts = nonzero_cases(np.column_stack([fitted, held]))
         return replace(self.taking(rows, is_test > 0), counts=counts)
 
     def folds(self) -> list["Fold"]:

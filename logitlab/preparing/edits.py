@@ -100,17 +100,10 @@ def cell_value(feature: Feature, cell: str) -> float:
         return place_of_label(feature.levels, cell, feature.name)
     if (value := feature.typed(cell)) is not None:
         return value
+    names = {"column": quoted(feature.name), "cell": quoted(cell)}
     if feature.is_date:
-        raise DataError(
-            say(
-                "{column} takes dates such as 2024-01-31, not {cell}.",
-                column=quoted(feature.name),
-                cell=quoted(cell),
-            )
-        )
-    raise DataError(
-        say("{column} takes numbers, not {cell}.", column=quoted(feature.name), cell=quoted(cell))
-    )
+        raise DataError(say("{column} takes dates such as 2024-01-31, not {cell}.", **names))
+    raise DataError(say("{column} takes numbers, not {cell}.", **names))
 
 
 def _check_classes(data: Dataset, y: Ints) -> None:

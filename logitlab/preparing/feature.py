@@ -1,20 +1,18 @@
 """What is known of one column that a model uses, and how any table's column is read as it."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats
 from logitlab.reading.column import Column, Kind
-from logitlab.reading.days import read_dates
+from logitlab.reading.days import typed_day
 from logitlab.reading.labels import LabelKey, answers_of
 from logitlab.reading.missing import MISSING_AMONG_NUMBERS, PADDING
-from logitlab.reading.numbers import LARGEST, Spellings
+from logitlab.reading.spellings import LARGEST
 from logitlab.text.message import Message, Phrase, as_figure, say, with_minus
 from logitlab.text.numbers import date_text, number, with_unit
 
@@ -99,14 +97,10 @@ class Feature:
 
     def typed(self, text: str) -> float | None:
         """The number or date that someone typed; None if the text is neither."""
-        if self.is_date:
-            dates = read_dates(self.name, Spellings(pa.chunked_array([[text]])), None)
-            value = float(dates.readings[dates.order][0]) if dates.order else math.nan
-        else:
-            try:
-                value = float(text)
-            except ValueError:
-                return None
+        try:
+            value = typed_day(text) if self.is_date else float(text)
+        except ValueError:
+            return None
         return value if abs(value) <= LARGEST else None
 
     def shown(self, value: float, digits: int = 6) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ from logitlab.preparing.labelling import unlabelled
 from logitlab.preparing.repeats import excerpt, known_repeats
 from logitlab.preparing.shaping import CodedColumn, ShapedTable, source_of
 from logitlab.reading.file import table_of_cells
-from logitlab.reading.table import Selection, Table
+from logitlab.reading.table import Selection, Table, fields_of
 from logitlab.text import counts
 from logitlab.text.lists import joined, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
@@ -120,9 +120,8 @@ def kept_rows(source: Table, chosen: Filter) -> Table:
 
 def with_filter(table: ShapedTable, source: Table, chosen: Filter) -> FilteredTable:
     """The shaped rows that the filter keeps of `source`, with the filter and its notes."""
-    parts = {part.name: getattr(table, part.name) for part in fields(ShapedTable)}
     key = f"{table.key} {chosen.key} {chosen.refusal}"
-    found = replace(FilteredTable(**parts, filter=chosen), key=key, source=source)
+    found = FilteredTable(**fields_of(table, ShapedTable, key=key, source=source), filter=chosen)
     return replace(found, notes=(*table.notes, *filter(None, [kept_note(found)]), *chosen.notes))
 
 

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import combinations_with_replacement, compress
 
 import numpy as np
@@ -229,45 +228,29 @@ def _check_size(terms: int, rows: int, degree: int, *, room: int = 1) -> None:
         raise NothingVariesError(
             say("No predictor varies in the training rows, so there is nothing to learn from.")
         )
-    limits.TERMS.check(terms, partial(_too_many_terms, terms, degree))
-    limits.MILLION_VALUES.check(
-        terms * rows / 1e6 / room, lambda limit: _too_many_values(terms, rows, degree, room * limit)
-    )
-
-
-def _too_many_terms(terms: int, degree: int, limit: int) -> Message:
+    advice = say("choose fewer predictors")
     if degree > 1:
-        return say(
-            "Degree {degree} would make {terms:,} columns, more than the limit of {limit:,} model"
-            " columns; lower the degree or choose fewer predictors.",
-            degree=degree,
+        advice = say("choose fewer predictors or a lower degree")
+    limits.TERMS.check(
+        terms,
+        lambda limit: say(
+            "The predictors would make {terms:,} columns, more than the limit of {limit:,} model"
+            " columns; {advice}.",
             terms=terms,
             limit=limit,
-        )
-    return say(
-        "The predictors would make {terms:,} columns, more than the limit of {limit:,} model"
-        " columns; choose fewer predictors.",
-        terms=terms,
-        limit=limit,
+            advice=advice,
+        ),
     )
-
-
-def _too_many_values(terms: int, rows: int, degree: int, limit: int) -> Message:
-    if degree > 1:
-        return say(
-            "Degree {degree} would make {terms:,} columns of {rows:,} rows, more than the limit of"
-            " {limit:,} million values; lower the degree or choose fewer predictors.",
-            degree=degree,
+    limits.MILLION_VALUES.check(
+        terms * rows / 1e6 / room,
+        lambda limit: say(
+            "The predictors would make {terms:,} columns of {rows:,} rows, more than the limit of"
+            " {limit:,} million values; {advice}.",
             terms=terms,
             rows=rows,
-            limit=limit,
-        )
-    return say(
-        "The predictors would make {terms:,} columns of {rows:,} rows, more than the limit of"
-        " {limit:,} million values; choose fewer predictors.",
-        terms=terms,
-        rows=rows,
-        limit=limit,
+            limit=room * limit,
+            advice=advice,
+        ),
     )
 
 

@@ -104,10 +104,8 @@ class _Evidence:
         """The other columns that vary between its groups, but not within them."""
         codes = column.codes[self._rows]
         is_new = ~pd.Series(codes).duplicated().to_numpy()
-        firsts, later = (
-            np.flatnonzero(is_new & (codes >= 0)),
-            np.flatnonzero(~is_new & (codes >= 0)),
-        )
+        firsts = np.flatnonzero(is_new & (codes >= 0))
+        later = np.flatnonzero(~is_new & (codes >= 0))
         later = later[:: len(later) // PAIRS_LOOKED_AT + 1]
         own_first = firsts[pd.Index(codes[firsts]).get_indexer(pd.Index(codes[later]))]
         within, expected = _differences(self._values, later, own_first)

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +18,7 @@ from logitlab.reading.amounts import Numbers
 from logitlab.reading.column import Column, LeftOut
 from logitlab.reading.days import Dates
 from logitlab.reading.labels import LabelKey, Labels, key_of_cell
-from logitlab.reading.table import Table
+from logitlab.reading.table import Table, fields_of
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import Message, say
 
@@ -104,8 +104,7 @@ def key_of_text(text: str) -> LabelKey:
 
 
 def with_labels(column: Column, pairs: Pairs) -> LabelledColumn:
-    parts = {part.name: getattr(column, part.name) for part in fields(Column)}
-    labelled = LabelledColumn(**parts, coded=column, pairs=pairs)
+    labelled = LabelledColumn(**fields_of(column, Column), coded=column, pairs=pairs)
     labels = labelled.labels
     missing = int((labels.codes < 0).sum())
     left_out = column.left_out or (LeftOut.CONSTANT if len(labels.names) + missing < 2 else None)

@@ -1,6 +1,6 @@
 """Applying the user's choices to a Table, which makes a Dataset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +23,7 @@ from logitlab.reading.column import Column, Kind, LeftOut, left_out_note, used_a
 from logitlab.reading.labels import Labels, place_of_label
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
-from logitlab.text.message import Message, say, say_count, sentences
+from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 
 
 def choice_notes(
@@ -96,12 +96,6 @@ def split_notes(
         )
 
 
-def lost_class_notes(labels: Labels, classes: tuple[str, ...]) -> Iterator[Message]:
-    for name in labels.names:
-        if name not in classes:
-            yield say("No row of the class {name} is left.", name=quoted(name))
-
-
 def repeats_note(rows: int) -> Message:
     if not rows:
         return say("No row repeats an earlier one in every column, so no duplicates were dropped.")
@@ -131,8 +125,12 @@ def prepare(table: Table, choices: Choices) -> Dataset:
     kept, dropping_notes = _kept_rows(table, labels.codes, values, target.name, choices)
     cases = cases_of(table, target, choices, labels.codes, kept)
     classes, y = _remaining_classes(table, labels, cases, target.name)
-    reference = _position(classes, references.get(target.name), target.name, default=0)
-    last_other = max(place for place in range(len(classes)) if place != reference)
+    reference = 0
+    if target.name in references:
+        reference = place_of_label(classes, references[target.name], target.name)
+    positive = max(place for place in range(len(classes)) if place != reference)
+    if choices.positive is not None:
+        positive = place_of_label(classes, choices.positive, target.name)
     sampling = sampling_of(table, choices, cases)
     as_read = cases.counts is None and len(y) == table.rows
     unsplit = Dataset(
@@ -140,7 +138,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
         target=target.name,
         classes=classes,
         class_numbers=tuple(range(len(classes))),
-        positive=_position(classes, choices.positive, target.name, default=last_other),
+        positive=positive,
         reference=reference,
         features=tuple(features),
         values=np.ascontiguousarray(values) if as_read else values[cases.rows],
@@ -163,7 +161,9 @@ def prepare(table: Table, choices: Choices) -> Dataset:
         ),
     )
     data = _split(unsplit, choices, class_names(target, replace(choices, sorted_classes=True)))
-    return replace(data, notes=(*data.notes, *lost_class_notes(labels, classes)))
+    lost = (quoted(name) for name in labels.names if name not in classes)
+    notes = (say("No row of the class {name} is left.", name=name) for name in lost)
+    return replace(data, notes=(*data.notes, *notes))
 
 
 def class_names(target: Column, choices: Choices) -> tuple[str, ...]:
@@ -256,14 +256,8 @@ def _feature(column: Column, kind: Kind, reference: str | None) -> Feature:
     if is_number(column, kind):
         return Feature(column.name, is_date=True, has_time=bool((column.dates.days % 1 > 0).any()))
     labels = column.labels
-    place = (
-        None if reference is None else _position(labels.names, reference, column.name, default=0)
-    )
+    place = None if reference is None else place_of_label(labels.names, reference, column.name)
     return Feature(column.name, levels=labels.names, keys=labels.keys, reference=place)
-
-
-def _position(names: Sequence[str], wanted: str | None, column: str, *, default: int) -> int:
-    return default if wanted is None else place_of_label(names, wanted, column)
 
 
 def _kept_rows(
@@ -289,33 +283,20 @@ def _remaining_classes(
     present, y = np.unique(cases.codes, return_inverse=True)
     classes = tuple(labels.names[code] for code in present)
     if len(classes) < 2:
-        dropped = len(labels.names) > 1 and cases.counts is None
-        too_few = _too_few_classes(classes, target, after_dropping=dropped)
-        raise DataError(sentences(kept_note(table), too_few))
+        is_by_dropping = len(labels.names) > 1 and cases.counts is None
+        cause = say("Rows with missing values are dropped.") if is_by_dropping else NOTHING
+        raise DataError(sentences(kept_note(table), cause, _too_few_classes(classes, target)))
     return classes, y
 
 
-def _too_few_classes(classes: tuple[str, ...], target: str, *, after_dropping: bool) -> Message:
-    name = quoted(target)
-    if classes and after_dropping:
-        return say(
-            "Once rows with missing values are dropped, the outcome {target} has a single class,"
-            " {only}; a model needs two or more classes.",
-            target=name,
-            only=quoted(classes[0]),
-        )
+def _too_few_classes(classes: tuple[str, ...], target: str) -> Message:
     if classes:
         return say(
             "The outcome {target} has a single class, {only}; a model needs two or more classes.",
-            target=name,
+            target=quoted(target),
             only=quoted(classes[0]),
         )
-    if after_dropping:
-        return say(
-            "Once rows with missing values are dropped, the outcome {target} has no values; a"
-            " model needs two or more classes.",
-            target=name,
-        )
     return say(
-        "The outcome {target} has no values; a model needs two or more classes.", target=name
+        "The outcome {target} has no values; a model needs two or more classes.",
+        target=quoted(target),
     )

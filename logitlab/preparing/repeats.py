@@ -1,6 +1,6 @@
 """Rows that are alike in every column, and whether chance explains them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from core.arrays import Array, Bools, Floats, Ints
 from logitlab.preparing.shaping import unshaped
 from logitlab.reading.column import Column, LeftOut
-from logitlab.reading.table import Table
+from logitlab.reading.table import Table, fields_of
 
 FEWEST_REPEATED, LEAST_SHARE = 5, 0.02  # fewer hardly move a score
 BEYOND_CHANCE = 3  # times as many as expected, since that is a rough figure
@@ -43,8 +43,7 @@ class Excerpt(Table):
 
 
 def excerpt(table: Table, repeats: Repeats) -> Excerpt:
-    parts = {part.name: getattr(table, part.name) for part in fields(Table)}
-    return Excerpt(**parts, repeats=repeats)
+    return Excerpt(**fields_of(table, Table), repeats=repeats)
 
 
 def known_repeats(table: Table) -> Repeats | None:

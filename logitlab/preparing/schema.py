@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import compress
 from operator import mul
 
 import numpy as np
@@ -111,8 +112,7 @@ class Schema:
         return min(8192, VALUES_AT_ONCE // max(1, len(self.terms)))
 
     def keeping(self, kept: Bools, note: Message) -> "Schema":
-        terms = tuple(term for term, keep in zip(self.terms, kept, strict=True) if keep)
-        return replace(self, terms=terms, notes=(*self.notes, note))
+        return replace(self, terms=tuple(compress(self.terms, kept)), notes=(*self.notes, note))
 
     def indicators(self, feature: int) -> list[Term]:
         """An indicator term for each group of a category, including its reference."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,13 +11,14 @@ import pyarrow.compute as pc
 
 from core.arrays import Bools, Ints
 from logitlab.errors import DataError
+from logitlab.preparing.choices import column_and_value
 from logitlab.preparing.times import part_column, split_part
 from logitlab.reading.amounts import Numbers
-from logitlab.reading.column import Column, LeftOut, typed_column
+from logitlab.reading.column import Column, LeftOut
 from logitlab.reading.days import Dates
 from logitlab.reading.labels import Labels
-from logitlab.reading.numbers import Spellings, flags
-from logitlab.reading.table import Table, lacking_column
+from logitlab.reading.spellings import Spellings, flags
+from logitlab.reading.table import Table, fields_of, lacking_column
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import MINUS, Message, say, say_count, sentences
 
@@ -53,9 +54,8 @@ def split_code(columns: Collection[str], text: str) -> tuple[str | None, str]:
     """The column and the code in COLUMN=VALUE. A bare VALUE is for every column, given as None."""
     if "=" not in text:
         return None, text
-    for name in sorted(columns, key=len, reverse=True):
-        if text.startswith(f"{name}="):
-            return name, text[len(name) + 1 :]
+    if found := column_and_value(columns, text):
+        return found
     fault = say("The missing-value code {text} names no column.", text=quoted(text))
     raise DataError(sentences(fault, lacking_column(text.partition("=")[0], columns)))
 
@@ -70,16 +70,13 @@ def without_codes(column: Column, codes: Iterable[str]) -> Column:
     coded = np.logical_or.reduce(list(cells_of.values()))
     rows = pa.array(coded[spellings.index])
     text = pa.chunked_array([pc.if_else(rows, "", column.text.combine_chunks())])
-    blanked = typed_column(
-        column.name, text, Spellings(text), column.mark, forced=not column.lenient
-    )
-    kept = {part.name: getattr(column, part.name) for part in fields(column)}
+    blanked = column.with_text(text)
     retyped = {part: getattr(blanked, part) for part in RETYPED}
     return CodedColumn(
-        **kept | retyped,
+        **fields_of(column, Column, **retyped),
         blanked=blanked,
         missing_codes=held,
-        coded_cells=int(spellings.counts[coded].sum()),
+        coded_cells=spellings.rows_with(coded),
     )
 
 
@@ -197,13 +194,9 @@ def shape(
         places = {names[old]: place for old, place in placement.columns.items()}
         placement = replace(placement, columns=places)
     expected = () if table.selection else missing  # the rows with a code may have been left out
-    parts = {part.name: getattr(table, part.name) for part in fields(Table)}
-    parts |= {
-        "key": f"{table.key} renamed {renames!r} missing {missing!r} parts {date_parts!r}",
-        "columns": columns,
-        "placement": placement,
-        "notes": (*table.notes, *_renaming_notes(names), *code_notes(columns, expected)),
-    }
+    key = f"{table.key} renamed {renames!r} missing {missing!r} parts {date_parts!r}"
+    notes = (*table.notes, *_renaming_notes(names), *code_notes(columns, expected))
+    parts = fields_of(table, Table, key=key, columns=columns, placement=placement, notes=notes)
     originals = {new: old for old, new in names.items()}
     return ShapedTable(**parts, source=table, unshaped=table, originals=originals)
 

@@ -1,4 +1,4 @@
-"""Guessing the target column, and reading its classes."""
+"""Reading the target's classes: as they are, cut in two, or with some combined."""
 
 import numpy as np
 

@@ -9,7 +9,7 @@ import numpy as np
 from logitlab.limits import sizes
 from logitlab.preparing.shaping import names_in, unshaped
 from logitlab.preparing.target import is_continuous
-from logitlab.reading.column import Column
+from logitlab.reading.column import Column, words_of
 from logitlab.reading.table import Table
 
 # These go by a name's words, in lower case and with one space between them.
@@ -63,25 +63,25 @@ def guess_target(table: Table, taken: Iterable[str] = ()) -> TargetGuess:
 
 def _plain_target(candidates: list[Column]) -> Column | None:
     """The one column that is named like a target; or else the only one that could be classes."""
-    generic = [each for each in candidates if re.fullmatch(GENERIC, _words(each.name))]
-    named = [each for each in candidates if TARGET_NAME.fullmatch(_words(each.name))]
+    generic = [each for each in candidates if re.fullmatch(GENERIC, words_of(each.name))]
+    named = [each for each in candidates if TARGET_NAME.fullmatch(words_of(each.name))]
     if len(generic) == 1 and not _outdone(generic[0], named):
         return generic[0]
     if len(named) == 1:
         return named[0]
     is_alone = len(candidates) == 1 and candidates[0].distinct <= 3
     return (
-        candidates[0] if is_alone and not DESCRIPTIVE.search(_words(candidates[0].name)) else None
+        candidates[0] if is_alone and not DESCRIPTIVE.search(words_of(candidates[0].name)) else None
     )
 
 
 def _outdone(generic: Column, named: list[Column]) -> bool:
     """Whether it may be a passenger's or a pupil's class, beside a column such as `survived`."""
-    return _words(generic.name) == "class" and len(named) > 1
+    return words_of(generic.name) == "class" and len(named) > 1
 
 
 def _points(column: Column) -> float:
-    words, has_two = _words(column.name), _classes_in(column) == 2
+    words, has_two = words_of(column.name), _classes_in(column) == 2
     by_name = 4 if TARGET_NAME.fullmatch(words) else 3 * bool(SUGGESTIVE.search(words))
     by_values = 2 * has_two - 4 * (_classes_in(column) > 12)
     return by_name + by_values - 3 * bool(DESCRIPTIVE.search(words))
@@ -104,9 +104,5 @@ def _is_calendar(column: Column) -> bool:
         values = column.numbers.values
         if np.nanmin(values, initial=2000) >= 1900 and np.nanmax(values, initial=2000) <= 2100:
             return True
-    words = _words(column.name)
+    words = words_of(column.name)
     return bool(CALENDAR.search(words)) and not SUGGESTIVE.search(words)
-
-
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))

@@ -11,7 +11,7 @@ from core.arrays import Floats
 from logitlab.errors import DataError
 from logitlab.reading.column import Column, LeftOut, typed_column
 from logitlab.reading.days import FEWEST_DATES, SLIPS, share_in_order
-from logitlab.reading.numbers import Spellings
+from logitlab.reading.spellings import Spellings
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import say

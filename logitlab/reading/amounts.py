@@ -8,8 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Bools, Floats
-from logitlab.reading.missing import MISSING_AMONG_NUMBERS
-from logitlab.reading.numbers import LARGEST, SIGNS, Spellings, flags
+from logitlab.reading.spellings import LARGEST, SIGNS, Spellings, flags, matches
 from logitlab.reading.suffixes import Suffixes, is_same_unit, read_suffixes
 from logitlab.text import counts
 from logitlab.text.lists import joined, listed, quoted
@@ -37,8 +36,8 @@ def read_numbers(
 ) -> Numbers:
     suffixes = read_suffixes(written, mark, expects_multipliers=expects_multipliers)
     column, zeros = suffixes.bare, written.accounting_zeros()
-    if lenient and suffixes.unit and max((votes := column.votes()).values()) > votes[mark]:
-        mark = max(votes, key=votes.__getitem__)
+    if lenient and suffixes.unit:
+        mark = column.likelier_mark(mark)
     values, borrowed = column.numbers(mark, lenient=lenient)
     signs = _signs(written.decorated(~np.isnan(values) | suffixes.multiplied))
     decorated = column.decorated(~np.isnan(values))
@@ -49,21 +48,12 @@ def read_numbers(
     values[at_limit] = limits[at_limit]
     rescaled, factor = _on_another_scale(written, values, suffixes, signs)
     values[rescaled] = (values[rescaled] * factor).round(12)
-    words = ~parsed & ~at_limit & ~column.among(MISSING_AMONG_NUMBERS)
+    words = ~parsed & ~at_limit & column.filled
     too_large = np.abs(values) > LARGEST
     values[too_large] = np.nan
-    marked = ~parsed & ~at_limit & ~words & ~column.among(frozenset({""}))
-    remarks = [
-        (marked, missing_note),
-        (words, _words_note),
-        (at_limit, _limit_note),
-        (too_large, _too_large_note),
-        (borrowed, _other_mark_note),
-    ]
     notes = [
-        note(name, int(column.counts[chosen].sum()), listed(written.commonest(chosen), most=5))
-        for chosen, note in remarks
-        if chosen.any()
+        *missing_notes(name, written, ~parsed & ~at_limit & ~words),
+        *_cell_notes(name, written, words, at_limit, too_large, borrowed),
     ]
     for chosen in (zeros, suffixes.multiplied & ~too_large, rescaled):
         notes += _written_out_notes(name, written, chosen, values)
@@ -71,10 +61,10 @@ def read_numbers(
     is_one_sign = signs and all(is_same_unit(sign, signs[0]) for sign in signs)
     return Numbers(
         values=values[column.index],
-        parsed=int(column.counts[parsed].sum()),
-        word_rows=int(column.counts[words].sum()),
+        parsed=column.rows_with(parsed),
+        word_rows=column.rows_with(words),
         distinct_words=int(words.sum()),
-        limit_rows=int(column.counts[at_limit].sum()),
+        limit_rows=column.rows_with(at_limit),
         distinct_limits=int(at_limit.sum()),
         unit=suffixes.unit or (signs[0].replace("\\", "₩") if is_one_sign else ""),
         has_multipliers=bool(suffixes.multiplied.any()),
@@ -114,7 +104,7 @@ def _written_out_notes(
         yield say_count(
             "{column}: {example} is read as {value} ({count:,} such cell).",
             "{column}: {example} is read as {value} ({count:,} such cells).",
-            int(written.counts[chosen].sum()),
+            written.rows_with(chosen),
             column=quoted(name),
             example=quoted(written.cells[first].as_py()),
             value=number(float(values[first]), 12),
@@ -148,75 +138,71 @@ def _unit_notes(name: str, suffixes: Suffixes, mixed: Message) -> Iterator[Messa
         yield sentences(say("{column} mixes units.", column=quoted(name)), mixed)
 
 
-def missing_note(name: str, cells: int, examples: Message) -> Message:
-    return say_count(
-        "{column}: {count:,} cell ({examples}) read as missing.",
-        "{column}: {count:,} cells ({examples}) read as missing.",
-        cells,
-        column=quoted(name),
-        examples=examples,
-    )
+def named_cells(name: str, column: Spellings, chosen: Bools) -> dict[str, Message]:
+    """The {column} and the {examples} of a note on the chosen cells."""
+    return {"column": quoted(name), "examples": listed(column.commonest(chosen), most=5)}
 
 
-def _words_note(name: str, cells: int, examples: Message) -> Message:
-    return say_count(
-        "{column}: {count:,} cell ({examples}) could not be read as a number and became missing.",
-        "{column}: {count:,} cells ({examples}) could not be read as numbers and became missing.",
-        cells,
-        column=quoted(name),
-        examples=examples,
-    )
+def missing_notes(name: str, column: Spellings, missing: Bools) -> Iterator[Message]:
+    """A note on the missing cells that are not simply empty, if there are any."""
+    marked = missing & ~column.among(frozenset({""}))
+    if count := column.rows_with(marked):
+        yield say_count(
+            "{column}: {count:,} cell ({examples}) read as missing.",
+            "{column}: {count:,} cells ({examples}) read as missing.",
+            count,
+            **named_cells(name, column, marked),
+        )
 
 
-def _limit_note(name: str, cells: int, examples: Message) -> Message:
-    return say_count(
-        "{column}: {count:,} cell ({examples}) gives only an upper or lower limit, and was read as"
-        " that number.",
-        "{column}: {count:,} cells ({examples}) give only an upper or lower limit, and were read"
-        " as that number.",
-        cells,
-        column=quoted(name),
-        examples=examples,
-    )
-
-
-def _too_large_note(name: str, cells: int, examples: Message) -> Message:
-    return say_count(
-        "{column}: {count:,} cell ({examples}) became missing, because it is infinite or beyond"
-        " ±3.4 × 10³⁸.",
-        "{column}: {count:,} cells ({examples}) became missing, because they are infinite or"
-        " beyond ±3.4 × 10³⁸.",
-        cells,
-        column=quoted(name),
-        examples=examples,
-    )
-
-
-def _other_mark_note(name: str, cells: int, examples: Message) -> Message:
-    return say_count(
-        "{column}: {count:,} cell ({examples}) read with a different decimal mark from the rest.",
-        "{column}: {count:,} cells ({examples}) read with a different decimal mark from the rest.",
-        cells,
-        column=quoted(name),
-        examples=examples,
-    )
+def _cell_notes(
+    name: str, column: Spellings, words: Bools, at_limit: Bools, too_large: Bools, borrowed: Bools
+) -> Iterator[Message]:
+    if count := column.rows_with(words):
+        yield say_count(
+            "{column}: {count:,} cell ({examples}) could not be read as a number and became"
+            " missing.",
+            "{column}: {count:,} cells ({examples}) could not be read as numbers and became"
+            " missing.",
+            count,
+            **named_cells(name, column, words),
+        )
+    if count := column.rows_with(at_limit):
+        yield say_count(
+            "{column}: {count:,} cell ({examples}) gives only an upper or lower limit, and was read"
+            " as that number.",
+            "{column}: {count:,} cells ({examples}) give only an upper or lower limit, and were"
+            " read as that number.",
+            count,
+            **named_cells(name, column, at_limit),
+        )
+    if count := column.rows_with(too_large):
+        yield say_count(
+            "{column}: {count:,} cell ({examples}) became missing, because it is infinite or beyond"
+            " ±3.4 × 10³⁸.",
+            "{column}: {count:,} cells ({examples}) became missing, because they are infinite or"
+            " beyond ±3.4 × 10³⁸.",
+            count,
+            **named_cells(name, column, too_large),
+        )
+    if count := column.rows_with(borrowed):
+        yield say_count(
+            "{column}: {count:,} cell ({examples}) read with a different decimal mark from the"
+            " rest.",
+            "{column}: {count:,} cells ({examples}) read with a different decimal mark from the"
+            " rest.",
+            count,
+            **named_cells(name, column, borrowed),
+        )
 
 
 def _sign_notes(name: str, signs: list[str], decorated: pa.Array) -> Iterator[Message]:
+    values = {"column": quoted(name), "signs": listed(signs) if signs else NOTHING}
     if "%" in signs:
-        yield say(
-            "{column}: {signs} removed from the numbers; 12% is read as 12.",
-            column=quoted(name),
-            signs=listed(signs),
-        )
+        yield say("{column}: {signs} removed from the numbers; 12% is read as 12.", **values)
     elif signs:
-        yield say(
-            "{column}: {signs} removed from the numbers; no amount was converted.",
-            column=quoted(name),
-            signs=listed(signs),
-        )
-    negatives = decorated.filter(pc.match_substring_regex(decorated, r"\(|-$|^[△▽]"))
-    if len(negatives):
+        yield say("{column}: {signs} removed from the numbers; no amount was converted.", **values)
+    if negatives := decorated.filter(matches(decorated, r"\(|-$|^[△▽]")):
         yield say(
             "{column}: values written like {example} read as negative.",
             column=quoted(name),

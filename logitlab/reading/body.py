@@ -12,9 +12,17 @@ from core.progress import with_checkpoints
 from logitlab.errors import DataError
 from logitlab.limits import sizes
 from logitlab.reading.header_evidence import filled_cells, looks_like_value
-from logitlab.reading.joined import LaterHeaders
+from logitlab.reading.joined_files import LaterHeaders
 from logitlab.reading.missing import PADDING
-from logitlab.reading.rows import ArrowRows, Row, is_blank, numbered, quoted_rows, used_width
+from logitlab.reading.rows import (
+    ArrowRows,
+    Row,
+    is_blank,
+    numbered,
+    quoted_rows,
+    rows_of,
+    used_width,
+)
 from logitlab.reading.totals import is_total, total_rows
 from logitlab.text.lists import joined
 from logitlab.text.message import Message, say, say_count
@@ -79,14 +87,14 @@ class Body:
         number, table, later = rows.first_number, rows.table, self._later_headers
         unusual = any(
             is_blank(cells) or later.is_repeat(cells) or later.is_other(cells)
-            for cells in _rows_of(table.filter(later.which_may_be(table)))
+            for cells in rows_of(table.filter(later.which_may_be(table)))
         )
         whole = 0 if unusual or self._short else max(0, len(table) - 2 * LONGEST_FOOTER)
         if whole:
             self._store(len(self._batch))
             columns = [column.combine_chunks() for column in table[:whole].columns]
             self._add(np.arange(number, number + whole), self._in_order(columns))
-        self._take(numbered(_rows_of(table[whole:]), start=number + whole))
+        self._take(numbered(rows_of(table[whole:]), start=number + whole))
 
     def _take_unusual(self, row: Row) -> None:
         number, cells = row
@@ -96,7 +104,8 @@ class Body:
             if self._later_headers.is_repeat(cells):
                 self._begin_file(row)
                 return
-            self._later_headers.refuse_other(row)
+            if self._later_headers.is_other(cells):
+                raise self._later_headers.refusal(row)
         if len(cells) < self._fewest and (self._short or not is_total(cells[0])):
             after_gap = bool(self._short) or (
                 bool(self._batch) and number > self._batch[-1].number + 1
@@ -231,7 +240,7 @@ class Body:
                 "Skipped {count:,} row that is a total or average of other rows: {rows}.",
                 "Skipped {count:,} rows that are totals or averages of other rows: {rows}.",
                 len(self._totals),
-                rows=quoted_rows([Row(0, cells) for cells in _rows_of(self._totals)]),
+                rows=quoted_rows([Row(0, cells) for cells in rows_of(self._totals)]),
             )
         if self._footers:
             yield say_count(
@@ -248,7 +257,3 @@ class Body:
                 " seem to be missing, look for a stray quotation mark.",
                 self._multiline,
             )
-
-
-def _rows_of(table: pa.Table) -> list[list[str]]:
-    return list(map(list, zip(*(column.to_pylist() for column in table.columns), strict=True)))

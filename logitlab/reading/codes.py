@@ -4,8 +4,8 @@ import re
 
 import pyarrow.compute as pc
 
-from logitlab.reading.missing import MISSING_AMONG_NUMBERS
-from logitlab.reading.numbers import Spellings, flags
+from core.arrays import Bools
+from logitlab.reading.spellings import Spellings, flags, matches
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say
 
@@ -38,15 +38,15 @@ def _padded_code(column: Spellings) -> str | None:
         return None
     lengths = pc.binary_length(column.cells).to_numpy()
     padded = digits & (lengths > 1) & flags(pc.starts_with(column.cells, "0"))
-    if not padded.any():
-        return None
-    rows = column.counts[~column.among(MISSING_AMONG_NUMBERS)].sum()
-    if column.counts[digits].sum() < 0.9 * rows:
+    if not padded.any() or not _fill_column(column, digits):
         return None
     shorter = digits & (lengths < lengths[padded].min())
-    if column.counts[shorter].sum() > column.counts[padded].sum():
-        return None
-    return next(iter(column.commonest(padded, 1)))
+    return None if column.rows_with(shorter) > column.rows_with(padded) else column.example(padded)
+
+
+def _fill_column(column: Spellings, chosen: Bools) -> bool:
+    """Whether the chosen cells are in nearly all the rows that have a value."""
+    return column.rows_with(chosen) >= 0.9 * column.rows_with(column.filled)
 
 
 def ticked_answer(column: Spellings, *, strict: bool) -> str | None:
@@ -56,14 +56,9 @@ def ticked_answer(column: Spellings, *, strict: bool) -> str | None:
     """
     if len(column.cells) > MOST_COMBINATIONS:
         return None
-    fitting = flags(pc.match_substring_regex(column.cells, TICKS))
+    fitting = matches(column.cells, TICKS)
     several = fitting & ~flags(pc.ascii_is_decimal(column.cells))
-    if not several.any():
-        return None
-    if (
-        column.counts[fitting].sum()
-        < 0.9 * column.counts[~column.among(MISSING_AMONG_NUMBERS)].sum()
-    ):
+    if not several.any() or not _fill_column(column, fitting):
         return None
     cells = column.cells.filter(fitting).to_pylist()
     not_decimal = [cell for cell in cells if not re.fullmatch(r"\d+(,\d+)?", cell)]
@@ -74,7 +69,7 @@ def ticked_answer(column: Spellings, *, strict: bool) -> str | None:
         return str(not_decimal[0])
     if any(",0" in cell for cell in cells) or not _are_options(answers, strict):
         return None
-    return next(iter(column.commonest(several, 1)))
+    return column.example(several)
 
 
 def _are_options(answers: list[list[int]], strict: bool) -> bool:

@@ -14,11 +14,11 @@ import pyarrow.compute as pc
 from core.arrays import Floats, Ints
 from logitlab.reading.amounts import Numbers, read_numbers
 from logitlab.reading.codes import codes_note
-from logitlab.reading.dates import holds_dates
+from logitlab.reading.date_detection import looks_like_dates
 from logitlab.reading.days import Dates, read_dates
 from logitlab.reading.labels import Labels, is_yes_or_no, read_labels
-from logitlab.reading.missing import MISSING, MISSING_AMONG_NUMBERS
-from logitlab.reading.numbers import Spellings
+from logitlab.reading.missing import MISSING
+from logitlab.reading.spellings import Spellings
 from logitlab.reading.suffixes import FEW_VALUES
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
@@ -62,6 +62,11 @@ class LeftOut(Enum):
     ONE_CLASS_ONLY = say(
         "It is filled in for one class only, so it gives the outcome away (leakage)."
     )
+
+
+def words_of(name: str) -> str:
+    """A column name's words, in lower case and one space apart: "is active" for isActive."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 def left_out_note(column: "Column", reason: LeftOut) -> Message:
@@ -126,6 +131,10 @@ class Column:
             note = sentences(mixes, self.mixed_units)
         return replace(labels, notes=(note, *labels.notes)) if note else labels
 
+    def with_text(self, text: pa.ChunkedArray) -> "Column":
+        """Other cells, read under this column's name and decimal mark."""
+        return typed_column(self.name, text, Spellings(text), self.mark, forced=not self.lenient)
+
 
 def typed_column(
     name: str, text: pa.ChunkedArray, spellings: Spellings, mark: str, *, forced: bool
@@ -134,12 +143,12 @@ def typed_column(
 
     `mark` is the file's decimal mark. Unless it is forced, the column's own cells may overrule it.
     """
-    votes, holds_codes = spellings.votes(), bool(codes_note(name, spellings, mark))
-    if not forced and not holds_codes and max(votes.values()) > votes[mark]:
-        mark = max(votes, key=votes.__getitem__)
+    holds_codes = bool(codes_note(name, spellings, mark))
+    if not forced and not holds_codes:
+        mark = spellings.likelier_mark(mark)
     numbers = read_numbers(name, spellings, mark, lenient=not forced)
     present = ~spellings.among(MISSING)
-    rows, distinct = int(spellings.counts[present].sum()), int(present.sum())
+    rows, distinct = spellings.rows_with(present), int(present.sum())
 
     def column(kind: Kind, left_out: LeftOut | None) -> Column:
         is_number = kind == "number"
@@ -158,8 +167,7 @@ def typed_column(
 
     if not rows:
         return column("text", LeftOut.EMPTY)
-    written = ~spellings.among(MISSING_AMONG_NUMBERS)
-    if written.any() and holds_dates(name, spellings, written):
+    if spellings.filled.any() and looks_like_dates(name, spellings):
         return column("date", LeftOut.DATES)
     # One "yes" among many 0 and 1 is no stray word.
     may_answer = numbers.word_rows and numbers.parsed and distinct <= 30

@@ -1,5 +1,6 @@
 """A column's dates as days since 1970, and whether the day, the month or the year comes first."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,11 +13,10 @@ import pyarrow.compute as pc
 from core.arrays import Floats
 from core.progress import with_checkpoints
 from logitlab.errors import AmbiguityError
-from logitlab.reading.amounts import missing_note
-from logitlab.reading.dates import TWO_DIGIT_MONTH, YEAR
-from logitlab.reading.missing import MISSING_AMONG_NUMBERS
-from logitlab.reading.numbers import Spellings
-from logitlab.text.lists import listed, quoted
+from logitlab.reading.amounts import missing_notes, named_cells
+from logitlab.reading.date_detection import TWO_DIGIT_MONTH, YEAR
+from logitlab.reading.spellings import Spellings, lone_cell, matches
+from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say, say_count
 from logitlab.text.numbers import date_text
 
@@ -74,9 +74,8 @@ class Dates:
     @property
     def is_readable(self) -> bool:
         """Whether most cells are dates, and not times of day, or days without a year."""
-        counts, read = self.cells.counts, ~np.isnan(next(iter(self.readings.values())))
-        written = counts[~self.cells.among(MISSING_AMONG_NUMBERS)].sum()
-        return bool(counts[read].sum() > LEAST_READ * written)
+        read = ~np.isnan(next(iter(self.readings.values())))
+        return self.cells.rows_with(read) > LEAST_READ * self.cells.rows_with(self.cells.filled)
 
     @property
     def shown_order(self) -> str | None:
@@ -126,28 +125,22 @@ class Dates:
                 example=quoted(cells.cells[self._example].as_py()),
                 date=date_text(days[self._example]),
             )
-        is_missing = cells.among(MISSING_AMONG_NUMBERS)
-        if (marked := is_missing & ~cells.among(frozenset({""}))).any():
-            yield missing_note(
-                self.name, int(cells.counts[marked].sum()), listed(cells.commonest(marked))
-            )
-        if (unread := np.isnan(days) & ~is_missing).any():
+        yield from missing_notes(self.name, cells, ~cells.filled)
+        if (unread := np.isnan(days) & cells.filled).any():
             yield say_count(
                 "{column}: {count:,} cell ({examples}) could not be read as a date and became"
                 " missing.",
                 "{column}: {count:,} cells ({examples}) could not be read as dates and became"
                 " missing.",
-                int(cells.counts[unread].sum()),
-                column=column,
-                examples=listed(cells.commonest(unread), most=5),
+                cells.rows_with(unread),
+                **named_cells(self.name, cells, unread),
             )
 
 
 def read_dates(name: str, column: Spellings, order: str | None) -> Dates:
-    """`order` is used only where the cells fit several."""
-    written = ~column.among(MISSING_AMONG_NUMBERS)
-    readings, zones = _readings(pc.if_else(written, column.cells, None))
-    sizes = {each: column.counts[~np.isnan(days)].sum() for each, days in readings.items()}
+    """The cells as dates. `order` is used only where they fit several."""
+    readings, zones = _readings(pc.if_else(column.filled, column.cells, None))
+    sizes = {each: column.rows_with(~np.isnan(days)) for each, days in readings.items()}
     readings = {each: readings[each] for each in readings if sizes[each] == max(sizes.values())}
     first, *others = readings.values()
     if all(np.array_equal(first, days, equal_nan=True) for days in others):
@@ -155,6 +148,12 @@ def read_dates(name: str, column: Spellings, order: str | None) -> Dates:
     if order not in readings:
         order = _likely_order(readings, column)
     return Dates(name=name, cells=column, readings=readings, order=order, zones=zones)
+
+
+def typed_day(text: str, order: str | None = None) -> float:
+    """A typed date's days since 1970; NaN if it is no date, or its order is in doubt."""
+    dates = read_dates("", lone_cell(text), order)
+    return float(dates.readings[dates.order][0]) if dates.order else math.nan
 
 
 def _likely_order(readings: dict[str, Floats], column: Spellings) -> str | None:
@@ -234,8 +233,7 @@ def _day_counts(text: pa.Array) -> Floats:
 
 def _calendar_days(text: pa.Array) -> dict[str, Floats]:
     """The days of cells that name a year and a month, under each order."""
-    six = text.filter(pc.match_substring_regex(text, r"^\d{6}$"))
-    if not pc.all(pc.match_substring_regex(six, YEAR + TWO_DIGIT_MONTH), min_count=0).as_py():
+    if not matches(text.filter(matches(text, r"^\d{6}$")), YEAR + TWO_DIGIT_MONTH).all():
         text = pc.replace_substring_regex(text, r"^(\d\d)(\d\d)(\d\d)$", r"y\1-\2-\3")
     for pattern, replacement in with_checkpoints(REWRITES, 1):
         text = pc.replace_substring_regex(text, pattern, replacement)

@@ -23,7 +23,7 @@ from logitlab.reading.comments import (
     CommentFinder,
     first_lines_of,
 )
-from logitlab.reading.rows import MARKS, QUOTED, SEPARATORS, Row, cells_of, single_spaced
+from logitlab.reading.rows import MARKS, QUOTED, SEPARATORS, Row, cells_of, rows_of, single_spaced
 from logitlab.text.message import say
 
 PIECE_BYTES, LONGEST_LINE = 2**20, 20_000_000
@@ -149,10 +149,8 @@ class DelimitedRows:
 
     def _has_comment(self, table: pa.Table) -> bool:
         marked = table.filter(pc.match_substring_regex(table.column(0), MARKED))
-        rows = zip(*(column.to_pylist() for column in marked.columns), strict=True)
-        return any(
-            self._comment_finder.holds_comment(list(row)) for row in progress.with_checkpoints(rows)
-        )
+        rows = progress.with_checkpoints(rows_of(marked))
+        return any(map(self._comment_finder.holds_comment, rows))
 
 
 def find_separator(lines: list[str]) -> str:

@@ -15,7 +15,7 @@ from logitlab.reading.codes import ticked_answer
 from logitlab.reading.column import Column, typed_column
 from logitlab.reading.formats import contents_of
 from logitlab.reading.header import ExpectedHeader
-from logitlab.reading.numbers import DECIMAL_MARKS, Spellings
+from logitlab.reading.spellings import DECIMAL_MARKS, Spellings
 from logitlab.reading.table import Dialect, Table
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say

@@ -1,7 +1,9 @@
 """A file's bytes → named columns of text, whatever its format and however it is packed."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from logitlab.errors import DataError
 from logitlab.reading.archive import (
@@ -29,7 +31,8 @@ NESTED = say(
     "Only a table in one ZIP or gzip archive can be unpacked here; unpack this file first."
 )
 SIGNATURE_BYTES = 2**20  # blank lines or comments may come before a signature
-SIGNATURES = {
+# How the formats that cannot be read begin, and what to do with each.
+OTHER_FORMATS = {
     rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\x00": say(
         "This is a Stata file. In Stata, run “export delimited using data.csv”, and use that CSV."
     ),
@@ -60,12 +63,6 @@ SIGNATURES = {
         " there as .xlsx or CSV."
     ),
 }
-
-
-def _refuse_other_formats(raw: bytes) -> None:
-    for signature, advice in SIGNATURES.items():
-        if re.match(signature, raw[:SIGNATURE_BYTES]):
-            raise DataError(advice)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +109,9 @@ def _zipped(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Con
 
 
 def _unpacked(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Contents:
-    _refuse_other_formats(raw)
+    for signature, advice in OTHER_FORMATS.items():
+        if re.match(signature, raw[:SIGNATURE_BYTES]):
+            raise DataError(advice)
     if is_archive(raw):
         raise DataError(NESTED)
     if raw.startswith((ZIP_SIGNATURE, OLD_OFFICE_SIGNATURE)):
@@ -137,29 +136,24 @@ def _workbook(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> C
             comments=comments,
             expected=expected,
         )
-    notes = []
-    if len(book.names) > 1:
-        notes.append(
-            say(
-                "Read the sheet {sheet}, one of {sheets}.",
-                sheet=quoted(name),
-                sheets=listed(book.names),
-            )
-        )
-    if book.unreadable:
-        notes.append(
-            say(
-                "Skipped {sheets}, which cannot be read; choose a sheet to see why.",
-                sheets=listed(book.unreadable),
-            )
-        )
     return Contents(
         grid=with_percent_signs(grid, sheet.layout),
         dialect=Dialect(sheet=name),
         origin=Origin(format="workbook", sheet=name),
-        notes=(*notes, *layout_notes(sheet.layout, grid.placement)),
+        notes=(*_sheet_notes(book, name), *layout_notes(sheet.layout, grid.placement)),
         sheets=book.names,
     )
+
+
+def _sheet_notes(book: Workbook, name: str) -> Iterator[Message]:
+    if len(book.names) > 1:
+        sheets = listed(book.names)
+        yield say("Read the sheet {sheet}, one of {sheets}.", sheet=quoted(name), sheets=sheets)
+    if book.unreadable:
+        yield say(
+            "Skipped {sheets}, which cannot be read; choose a sheet to see why.",
+            sheets=listed(book.unreadable),
+        )
 
 
 def _text(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Contents:
@@ -171,14 +165,11 @@ def _text(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Conte
     if not wanted.separator and _is_binary(decoded.text[:2000]):
         raise DataError(NOT_A_TABLE)
     notes = (decoded.note,) if decoded.note else ()
+    contents = partial(Contents, notes=notes, encoding_note=decoded.note)
+    dialect = Dialect(encoding=decoded.encoding)
     if not wanted.separator and JSON_START.match(decoded.text, endpos=SIGNATURE_BYTES):
-        return Contents(
-            grid=json_grid(decoded.text, fewest_columns=1 if expected else 2),
-            dialect=Dialect(encoding=decoded.encoding),
-            origin=Origin(format="json"),
-            notes=notes,
-            encoding_note=decoded.note,
-        )
+        grid = json_grid(decoded.text, fewest_columns=1 if expected else 2)
+        return contents(grid=grid, dialect=dialect, origin=Origin(format="json"))
     try:
         rows = DelimitedRows(decoded.text, wanted.separator, wanted.header_row)
         grid = read_grid(
@@ -186,13 +177,8 @@ def _text(raw: bytes, wanted: Dialect, expected: ExpectedHeader | None) -> Conte
         )
     except DataError as error:  # a misread letter may have swallowed a separator
         raise DataError(sentences(error.message, decoded.note)) from None
-    return Contents(
-        grid=grid,
-        dialect=Dialect(encoding=decoded.encoding, separator=rows.separator),
-        origin=Origin(format="text"),
-        notes=notes,
-        encoding_note=decoded.note,
-    )
+    dialect = replace(dialect, separator=rows.separator)
+    return contents(grid=grid, dialect=dialect, origin=Origin(format="text"))
 
 
 def _is_binary(text: str) -> bool:

@@ -17,7 +17,7 @@ from logitlab.reading.delimited import DelimitedRows
 from logitlab.reading.header import ExpectedHeader, Start, expected_start, find_start, survey_rows
 from logitlab.reading.header_evidence import filled_cells
 from logitlab.reading.header_names import ROW_NAMES, Headings, combine, name_columns
-from logitlab.reading.joined import first_file
+from logitlab.reading.joined_files import first_file
 from logitlab.reading.rows import (
     EMPTY_FILE,
     ArrowRows,
@@ -87,7 +87,8 @@ def read_grid(
         header[0], trimmed[start.first_data :] or data
     ):
         header = [Row(header[0].number, [ROW_NAMES, *header[0].cells])]
-    headings = _headings(header, merged) if header else None
+    across = merged_across(header, merged)
+    headings = combine(across or [r.cells for r in header], spread=not across) if header else None
     down = [b for b in merged if len(b.rows) > 1 and b.rows[0] >= data[0].number - 1]
     body = Body(header, data)
     if isinstance(rows, DelimitedRows):
@@ -98,7 +99,8 @@ def read_grid(
     positions, naming_notes = name_columns(cells, headings.names if headings else None)
     if len(positions) < (1 if expected else 2):
         raise DataError(ONE_COLUMN)
-    placement = _placement(body.row_positions, positions, down, body.width)
+    kept = np.isin(np.array([block.rows[0] for block in down], np.intp), body.row_positions)
+    placement = Placement(body.row_positions, positions, tuple(compress(down, kept)), body.width)
     notes = [
         *_title_notes(head[: start.first_data - len(header)]),
         *_header_notes(header, headings, has_row_names),
@@ -163,19 +165,6 @@ def _lacks_first_name(header: Row, data: list[Row]) -> bool:
     names = {cells[0] for cells in whole}
     measured = 2 * sum(bool(re.fullmatch(r"-?\d+[.,]\d+", name)) for name in names) > len(names)
     return len(names) == len(whole) > 1 and not measured
-
-
-def _headings(header: list[Row], merged: Sequence[Block]) -> Headings:
-    if across := merged_across(header, merged):
-        return combine(across, spread=False)
-    return combine([row.cells for row in header])
-
-
-def _placement(rows: Array, columns: dict[str, int], down: list[Block], width: int) -> Placement:
-    if not down:
-        return Placement(rows, columns, width=width)
-    kept = np.isin([block.rows[0] for block in down], rows)
-    return Placement(rows, columns, tuple(compress(down, kept)), width)
 
 
 def _title_notes(above: list[Row]) -> Iterator[Message]:

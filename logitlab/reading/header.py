@@ -7,6 +7,7 @@ from itertools import zip_longest
 from statistics import median, mode
 
 from logitlab.reading.header_evidence import (
+    PERIOD,
     ColumnKinds,
     Evidence,
     filled_cells,
@@ -16,9 +17,6 @@ from logitlab.reading.header_evidence import (
 from logitlab.reading.header_names import ANSWER_KINDS, combine, is_import_row, repeats
 from logitlab.reading.labels import label_key
 from logitlab.reading.rows import Block, Row, merged_as_one, used_width
-
-PERIOD = re.compile(r"(19|20)\d\d([-./]\s?\d\d?)?")
-
 
 LONGEST_PREAMBLE = 50
 MOST_HEADER_ROWS = 6
@@ -205,17 +203,14 @@ def _is_cut_up_title(rows: list[list[str]], columns: ColumnKinds) -> bool:
     """Whether the first row is a title that has as many words as the table has columns."""
     if len(rows) < 3 or is_units(rows[1]) or wordiness(rows[1]):
         return False
-    return continues_header(rows[1], rows[:1], columns) and any(
-        re.search(r"\w", c) for c in rows[1]
-    )
-
-
-def _touches_next(head: list[Row], index: int) -> bool:
-    return head[index + 1].number == head[index].number + 1
+    has_words = any(re.search(r"\w", cell) for cell in rows[1])
+    return has_words and continues_header(rows[1], rows[:1], columns)
 
 
 def _belongs_to_next(head: list[Row], index: int) -> bool:
-    return _touches_next(head, index) and not is_remark(head[index].cells, head[index + 1].cells)
+    """Whether the row stands directly above the next, and is no remark."""
+    row, below = head[index : index + 2]
+    return below.number == row.number + 1 and not is_remark(row.cells, below.cells)
 
 
 def _names_as_well(upper: list[str], lower: list[str], columns: ColumnKinds) -> bool:

@@ -12,6 +12,7 @@ VALUE = re.compile(r"[\W원]*\d[\d\W_]*([eET][\d\W]+Z?)?[\W원]*")
 # 12 kg or 1.2K. It is a value only above others of its kind, since 2024년 can name a column.
 SUFFIXED = re.compile(r"\W*\d[\d.,]* ?[^\d\s]{1,6}(?: ?[\d,]+[^\d\s]{0,3})?")
 
+PERIOD = re.compile(r"(19|20)\d\d([-./]\s?\d\d?)?")  # a year or a month
 UNIT = re.compile(r"[(\[].*[)\]]|[-%$€£₩]|[kcmµ°]?[gmlsCF]|years?|days?|units?|[명원톤편세개건]")
 
 
@@ -66,16 +67,15 @@ class ColumnKinds:
         words = len(self._numeric & cells.keys()) - len(numbers)
         labels = [recurs[i] for i in cells if i in self._repeating]
         if _is_series([cells[i] for i in numbers]) and not any(labels):
-            if (words or labels or cells[numbers[0]] == "0") and not all(
-                recurs[i] for i in numbers
-            ):
+            all_recur = all(recurs[i] for i in numbers)
+            if (words or labels or cells[numbers[0]] == "0") and not all_recur:
                 words, numbers = words + len(numbers), []
         return Evidence(words, len(numbers), labels.count(False), labels.count(True))
 
 
 def _is_series(cells: list[str]) -> bool:
     """Whether these numbers could name columns, as years, months or 0, 1, 2 do."""
-    if len(cells) >= 2 and all(re.fullmatch(r"(19|20)\d\d([-./]\s?\d\d?)?", c) for c in cells):
+    if len(cells) >= 2 and all(map(PERIOD.fullmatch, cells)):
         return all(a < b for a, b in pairwise(cells))
     if len(cells) >= 3 and all(cell.isdecimal() and len(cell) < 9 for cell in cells):
         steps = {int(b) - int(a) for a, b in pairwise(cells)}

@@ -11,10 +11,10 @@ import numpy as np
 from core.arrays import Array, Bools, Floats
 from core.progress import with_checkpoints
 from logitlab.errors import DataError
-from logitlab.reading.amounts import missing_note
+from logitlab.reading.amounts import missing_notes
 from logitlab.reading.missing import MISSING, MISSING_AMONG_NUMBERS
-from logitlab.reading.numbers import Spellings
 from logitlab.reading.ordering import MOST_LABELS, order_of
+from logitlab.reading.spellings import Spellings
 from logitlab.reading.yes_no import answers_among, commonest_pair
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import Message, say
@@ -176,8 +176,7 @@ def _notes(
             column=quoted(name),
             labels=joined(merged, most=4),
         )
-    if marked := column.commonest(missing & ~column.among(frozenset({""}))):
-        yield missing_note(name, sum(marked.values()), listed(marked))
+    yield from missing_notes(name, column, missing)
 
 
 def find_label(names: Sequence[str], wanted: str) -> int | None:

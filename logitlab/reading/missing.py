@@ -8,20 +8,8 @@ MISSING = frozenset(
     | {"NULL", "null", "Null", "\\N"}
     | SPREADSHEET_ERRORS
 )
-MISSING_AMONG_NUMBERS = MISSING | {
-    "-",
-    "--",
-    "–",
-    "—",
-    ".",
-    "..",
-    "...",
-    "…",
-    "None",
-    "none",
-    "Na",
-    "Nan",
-}
+DASHES_AND_DOTS = {"-", "--", "–", "—", ".", "..", "...", "…"}
+MISSING_AMONG_NUMBERS = MISSING | DASHES_AND_DOTS | {"None", "none", "Na", "Nan"}
 
 # Removed from both ends of a cell: spaces of every width, and what fixed-width exports leave.
 PADDING = " \t\r\n\x00\x1a\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"

@@ -61,6 +61,10 @@ def numbered(rows: Iterable[list[str] | pa.Table], start: int = 1) -> Iterator[R
             number += len(item)
 
 
+def rows_of(table: pa.Table) -> list[list[str]]:
+    return list(map(list, zip(*(column.to_pylist() for column in table.columns), strict=True)))
+
+
 def is_blank(cells: list[str]) -> bool:
     return not "".join(cells).strip(PADDING)
 

@@ -13,8 +13,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Bools, Ints
 from core.progress import with_checkpoints
-from logitlab.reading.missing import MISSING_AMONG_NUMBERS
-from logitlab.reading.numbers import BEYOND, SIGNS, RewrittenSpellings, Spellings, flags
+from logitlab.reading.spellings import BEYOND, SIGNS, RewrittenSpellings, Spellings, flags, matches
 
 FEW_VALUES = 10  # so few different cells may well be labels, as 2K and 4K are
 FIRST_CELLS = 200
@@ -90,10 +89,8 @@ def read_suffixes(column: Spellings, mark: str, *, expects_multipliers: bool) ->
     kept = is_own | flags(pc.equal(units, ""))
     has_multiplier = has_multiplier & kept
     spelt = amounts.filter(has_multiplier).to_pylist()
-    written_out = pa.array(
-        [_written_out(each, mark) for each in with_checkpoints(spelt)], pa.string()
-    )
-    amounts = pc.replace_with_mask(amounts, has_multiplier, written_out)
+    written_out = [_written_out(each, mark) for each in with_checkpoints(spelt)]
+    amounts = pc.replace_with_mask(amounts, has_multiplier, pa.array(written_out, pa.string()))
     as_limits = pc.binary_join_element_wise("<", amounts, "")
     amounts = pc.if_else(column.beyond_limit[places], as_limits, amounts)
     chosen, multiplied = np.zeros((2, len(is_number)), dtype=bool)
@@ -122,7 +119,7 @@ def _no_suffixes(column: Spellings) -> Suffixes:
 
 
 def _has(cells: pa.Array, pattern: str) -> bool:
-    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())
+    return bool(matches(cells, pattern).any())
 
 
 def _multipliers_in(cells: pa.Array, has_plain: bool, expected: bool) -> str:
@@ -173,9 +170,8 @@ def _units_of(
     for code in with_checkpoints(np.argsort(-sizes, kind="stable").tolist()):
         key = unit_key(names[code]).casefold()
         rows[commonest.setdefault(key, names[code])] += int(sizes[code])
-    unitless = rows.pop("", 0) + int(column.counts[is_number].sum())
-    written = column.counts[~column.among(MISSING_AMONG_NUMBERS)].sum()
-    if not rows or 2 * (rows.total() + unitless) <= written:
+    unitless = rows.pop("", 0) + column.rows_with(is_number)
+    if not rows or 2 * (rows.total() + unitless) <= column.rows_with(column.filled):
         return found, none
     unit, own_rows = rows.most_common(1)[0]
     is_own = np.array([is_same_unit(name, unit) for name in names])[codes]

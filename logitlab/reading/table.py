@@ -1,8 +1,9 @@
 """A file as named, typed columns, with how it was read."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 
@@ -83,6 +84,11 @@ class Table:
             return self.columns[alike[0]]
         doubt = NOTHING if name.isascii() else self.encoding_note
         raise DataError(sentences(lacking_column(name, self.columns), doubt))
+
+
+def fields_of(value: Table | Column, kind: type[Table | Column], **changes: Any) -> dict[str, Any]:
+    """The fields that `kind` declares, from which to make the value again as a subclass of it."""
+    return {each.name: getattr(value, each.name) for each in fields(kind)} | changes
 
 
 def lacking_column(name: str, columns: Collection[str]) -> Message:

@@ -14,7 +14,7 @@ from core.arrays import Bools, Floats, Ints
 from core.progress import with_checkpoints
 from logitlab.reading.header_evidence import looks_like_value
 from logitlab.reading.missing import MISSING_AMONG_NUMBERS, PADDING
-from logitlab.reading.numbers import DECIMAL_MARKS, Spellings, flags
+from logitlab.reading.spellings import DECIMAL_MARKS, Spellings, flags
 
 # These name nothing else. Total is also an oil company, and Subtotal a kind of gastrectomy.
 GRAND_TOTAL = r"grand total|(?:총 *)?[합총] *계|총합|[合総总總][計计]|gesamtergebnis|итого"

@@ -27,7 +27,7 @@ from logitlab.preparing.repeats import Repeats, copied_rows, excerpt, first_occu
 from logitlab.reading.column import Column
 from logitlab.reading.days import DATE_ORDERS
 from logitlab.reading.file import table_of_cells
-from logitlab.reading.numbers import DECIMAL_MARKS
+from logitlab.reading.spellings import DECIMAL_MARKS
 from logitlab.reading.table import Selection, Table
 from logitlab.sharing.packing import DamagedError, inflate
 from logitlab.text.message import say

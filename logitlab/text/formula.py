@@ -1,6 +1,6 @@
 """Arithmetic, written as one would type it. logitlab/kit/html/mathml.py typesets it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from logitlab.text.message import MINUS, Message, Phrase, strung
@@ -48,16 +48,14 @@ def weighted_sum(terms: Iterable[tuple[float, str]]) -> Formula:
     return _sum(_products(terms))
 
 
-def _products(terms: Iterable[tuple[float, str]]) -> list[tuple[bool, Phrase]]:
-    return [(weight < 0, _product(abs(weight), name)) for weight, name in terms]
-
-
-def _product(weight: float, name: str) -> Formula:
-    template = "{weight}·({name})" if "=" in name else "{weight}·{name}"
-    return formula(template, weight=number(weight), name=name)
+def _products(terms: Iterable[tuple[float, str]]) -> Iterator[tuple[bool, Phrase]]:
+    for weight, name in terms:
+        template = "{weight}·({name})" if "=" in name else "{weight}·{name}"
+        yield weight < 0, formula(template, weight=number(abs(weight)), name=name)
 
 
 def _sum(parts: Iterable[tuple[bool, Phrase]]) -> Formula:
+    """Returns the sum of parts that are each given as (whether it is negative, its size)."""
     signed: list[Phrase] = []
     for is_negative, size in parts:
         if signed:

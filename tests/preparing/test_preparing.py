@@ -112,5 +112,5 @@ def test_rare_levels_are_pooled_by_their_training_counts():
 def test_too_many_terms_are_refused_before_they_are_made():
     rng = np.random.default_rng(0)
     data = prepared({f"x{j}": rng.normal(size=40) for j in range(100)} | {"y": [0, 1] * 20})
-    with pytest.raises(DataError, match="Degree 6 would make 1,705,904,745 columns"):
+    with pytest.raises(DataError, match=r"would make 1,705,904,745 columns.*a lower degree"):
         linear_schema(data, degree=6)

@@ -23,7 +23,7 @@ from logitlab.kit.controls import (
 from logitlab.kit.menus import date_box
 from logitlab.kit.setting_types import Changes, Number
 from logitlab.kit.study import AnyStudy
-from logitlab.reading.numbers import LARGEST
+from logitlab.reading.spellings import LARGEST
 from logitlab.text import counts
 from logitlab.text.lists import quoted
 from logitlab.text.message import say

@@ -14,9 +14,9 @@ from logitlab.preparing.feature import Feature
 from logitlab.preparing.labelling import Pairs, with_labels
 from logitlab.preparing.shaping import CodedColumn, without_codes
 from logitlab.preparing.times import part_column, split_part
-from logitlab.reading.column import Column, typed_column
+from logitlab.reading.column import Column
 from logitlab.reading.labels import answers_of, label_key
-from logitlab.reading.numbers import Spellings
+from logitlab.reading.spellings import Spellings
 from logitlab.reading.table import Dialect, Table
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences
@@ -137,8 +137,7 @@ def _as_zero_or_one(column: Column) -> Column:
         return column
     digits = [str(int(answers[key])) if key in answers else None for key in labels.keys]
     written = pa.array([*digits, None], pa.string()).take(labels.codes % (len(digits) + 1))
-    text = pc.coalesce(written, column.text)
-    return typed_column(column.name, text, Spellings(text), column.mark, forced=not column.lenient)
+    return column.with_text(pc.coalesce(written, column.text))
 
 
 def feature_table(table: Table, layout: Layout, features: Sequence[Feature]) -> Table:

@@ -9,7 +9,7 @@ from logitlab.errors import AmbiguityError
 from logitlab.features.scoring.settings import MULTIPLY
 from logitlab.reading.amounts import Numbers, read_numbers
 from logitlab.reading.column import Column
-from logitlab.reading.numbers import Spellings
+from logitlab.reading.spellings import Spellings
 from logitlab.reading.suffixes import is_same_unit, unit_key
 from logitlab.reading.table import Table
 from logitlab.text.lists import quoted

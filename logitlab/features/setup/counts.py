@@ -10,7 +10,7 @@ import numpy as np
 from logitlab.limits.cache import cached
 from logitlab.preparing.repeats import groups_of, unexplained_repeats
 from logitlab.preparing.target_guess import TARGET_NAME
-from logitlab.reading.column import Column, LeftOut
+from logitlab.reading.column import Column, LeftOut, words_of
 from logitlab.reading.table import Table
 
 COUNT_NAME = re.compile(
@@ -74,8 +74,7 @@ def _is_row_number(column: Column) -> bool:
 
 
 def _named(column: Column, names: re.Pattern[str]) -> bool:
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name))
-    return bool(names.fullmatch(" ".join(words).lower()))
+    return bool(names.fullmatch(words_of(column.name)))
 
 
 def _holds_counts(column: Column) -> bool:

@@ -11,7 +11,8 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.leaks import suspected_leaks
 from logitlab.preparing.target import suggested_cut
 from logitlab.preparing.target_guess import TARGET_NAME
-from logitlab.reading.numbers import SIGNS
+from logitlab.reading.column import words_of
+from logitlab.reading.spellings import SIGNS
 from logitlab.reading.table import Table
 
 # As codebooks have them: 9, 99, 999, 98, 997, 88, 7777, 999.9, −1, −7, −99, −999.25.
@@ -68,7 +69,7 @@ def zero_codes(name: str, values: Floats) -> dict[float, int]:
     zeros, rest = int((values == 0).sum()), values[np.abs(values) > 0]
     if zeros < FEWEST_ZEROS or zeros > 1.5 * len(rest) or rest.min() < 0:
         return {}
-    if CAN_BE_ZERO.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)):
+    if CAN_BE_ZERO.search(words_of(name)):
         return {}
     levels = np.unique(rest)
     if len(levels) < FEWEST_MEASURED_VALUES or levels[0] <= 2 * np.median(np.diff(levels)):
@@ -120,7 +121,7 @@ def _far_below(levels: Floats, rows: Ints, start: int) -> bool:
 def may_be_categories(name: str, values: Floats) -> bool:
     """Whether a column has a few small whole numbers that nothing marks as amounts."""
     present = values[~np.isnan(values)]
-    words = set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    words = set(re.findall(r"[^\W\d_]+", words_of(name)))
     if not len(present) or words & AMOUNT_WORDS or STATED_SCALE.search(name):
         return False
     if present.min() < 0 or present.max() >= 100 or (present != np.round(present)).any():

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logitlab.reading.grid import Grid, Placement
-from logitlab.reading.numbers import flags
 from logitlab.reading.rows import Block
+from logitlab.reading.spellings import matches
 from logitlab.text.lists import listed
 from logitlab.text.message import Message, say_count
 
@@ -40,7 +40,7 @@ def with_percent_signs(grid: Grid, layout: Layout) -> Grid:
             np.add.at(edges, [min(span.start, len(edges) - 1) for span in spans], 1)
             np.add.at(edges, [min(span.stop, len(edges) - 1) for span in spans], -1)
             cells = columns[name].combine_chunks()
-            is_number = flags(pc.match_substring_regex(cells, r"^-?\d+(?:\.\d+)?(?:e[-+]\d+)?$"))
+            is_number = matches(cells, r"^-?\d+(?:\.\d+)?(?:e[-+]\d+)?$")
             chosen = (edges.cumsum()[rows] > 0) & is_number
             shown = [f"{100 * float(cell):.15g}%" for cell in cells.filter(chosen).to_pylist()]
             cells = pc.replace_with_mask(cells, chosen, pa.array(shown, cells.type))
@@ -59,9 +59,8 @@ def layout_notes(layout: Layout, placement: Placement) -> Iterator[Message]:
             " others.",
             hidden_rows,
         )
-    if hidden := [
-        name for name, at in columns if any(at in span for span in layout.hidden_columns)
-    ]:
+    hidden = [name for name, at in columns if any(at in span for span in layout.hidden_columns)]
+    if hidden:
         yield say_count(
             "The column {columns} is hidden in the sheet, and was read like the others.",
             "The columns {columns} are hidden in the sheet, and were read like the others.",

@@ -7,13 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logitlab.errors import DataError
-from logitlab.reading.header import LONGEST_PREAMBLE, PERIOD
-from logitlab.reading.header_evidence import ColumnKinds, looks_like_value
+from logitlab.reading.header import LONGEST_PREAMBLE
+from logitlab.reading.header_evidence import PERIOD, ColumnKinds, looks_like_value
 from logitlab.reading.header_names import ROW_NAMES
 from logitlab.reading.missing import MISSING_AMONG_NUMBERS, PADDING
 from logitlab.reading.rows import Row, used_width
 from logitlab.text.lists import listed
-from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.message import NOTHING, say, sentences
 
 FEWEST_ROWS = 3  # of a file that others are joined to
 SAMPLE_ROWS, SAMPLE_COLUMNS = 100, 40
@@ -93,7 +93,7 @@ class LaterHeaders:
         if own == names:
             return None
         if len(set(names)) < len(names):
-            raise DataError(_other_columns(repeat, self._header[0]))
+            raise self.refusal(repeat)
         return [own.index(name) for name in names]
 
     def is_other(self, cells: list[str]) -> bool:
@@ -112,9 +112,21 @@ class LaterHeaders:
         is_worded = all(cell[0].isalpha() for cell in own)
         return is_worded and evidence.words_above_numbers + is_named > 1
 
-    def refuse_other(self, row: Row) -> None:
-        if self.is_other(row.cells):
-            raise DataError(_other_columns(row, self._header[0]))
+    def refusal(self, row: Row) -> DataError:
+        """The error for a later header whose columns differ from the first one's."""
+        added, lacking = _only_in(row.cells, self._header[0]), _only_in(self._header[0], row.cells)
+        finding = say(
+            "Row {row:,} is a second header with different columns, as when files are joined.",
+            row=row.number,
+        )
+        return DataError(
+            sentences(
+                finding,
+                say("It adds {names}.", names=listed(added)) if added else NOTHING,
+                say("It lacks {names}.", names=listed(lacking)) if lacking else NOTHING,
+                say("Give every part the same columns, or use one part at a time."),
+            )
+        )
 
 
 def _fold(cell: str) -> str:
@@ -134,18 +146,6 @@ def _share_names(one: set[str], other: set[str]) -> bool:
     return 2 * len(one & other) >= max(4, min(len(one), len(other)))
 
 
-def _other_columns(row: Row, header: list[str]) -> Message:
-    def only_in(cells: list[str], others: list[str]) -> list[str]:
-        known = {"", *_folded(others)}
-        return [cell.strip(PADDING) for cell in cells if _fold(cell) not in known]
-
-    added, lacking = only_in(row.cells, header), only_in(header, row.cells)
-    return sentences(
-        say(
-            "Row {row:,} is a second header with different columns, as when files are joined.",
-            row=row.number,
-        ),
-        say("It adds {names}.", names=listed(added)) if added else NOTHING,
-        say("It lacks {names}.", names=listed(lacking)) if lacking else NOTHING,
-        say("Give every part the same columns, or use one part at a time."),
-    )
+def _only_in(cells: list[str], others: list[str]) -> list[str]:
+    known = {"", *_folded(others)}
+    return [cell.strip(PADDING) for cell in cells if _fold(cell) not in known]

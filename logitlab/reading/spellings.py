@@ -51,6 +51,15 @@ class Spellings:
         self.counts: Array = np.bincount(self.index, minlength=len(self.cells))
         self._values = _plain_values(self.cells)
 
+    @cached_property
+    def filled(self) -> Bools:
+        """Which distinct cells are not missing, by the rules for a column of numbers."""
+        return ~self.among(MISSING_AMONG_NUMBERS)
+
+    def rows_with(self, chosen: Bools) -> int:
+        """How many rows hold one of the chosen distinct cells."""
+        return int(self.counts[chosen].sum())
+
     def among(self, cells: frozenset[str]) -> Bools:
         """Which distinct cells are one of `cells`, which must be words or signs, not numbers."""
         return self._test(
@@ -74,11 +83,15 @@ class Spellings:
             found[cell] = found.get(cell, 0) + int(self.counts[position])
         return found
 
+    def example(self, chosen: Bools) -> str | None:
+        """The most frequent of the chosen cells, if any are chosen."""
+        return next(iter(self.commonest(chosen, 1)), None)
+
     @cached_property
     def _plain(self) -> Bools:
         if self._values is not None:
             return np.ones(len(self.cells), dtype=bool)
-        return flags(pc.match_substring_regex(self.cells, r"^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$"))
+        return matches(self.cells, r"^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$")
 
     @cached_property
     def _bare(self) -> pa.Array:
@@ -118,8 +131,8 @@ class Spellings:
         padded = self._test(self.among(frozenset("-")), self.raw, _matching(r"^ +- +$"))
         if not padded.any() or pc.any(pc.equal(self.cells, "0")).as_py():
             return signed
-        has_amounts = pc.any(pc.match_substring_regex(self.raw, r"^ .*\d[.,]\d{3}.* $")).as_py()
-        return signed | (padded & bool(has_amounts))
+        has_amounts = matches(self.raw, r"^ .*\d[.,]\d{3}.* $").any()
+        return signed | (padded & has_amounts)
 
     def limits(self, mark: str, *, lenient: bool) -> Floats:
         """The limit that each distinct cell names, or NaN."""
@@ -133,22 +146,19 @@ class Spellings:
     def votes(self) -> dict[str, int]:
         """For each mark, how many rows fit it alone; 0 unless the column is mostly numbers."""
         point, comma = self.fits["point"], self.fits["comma"]
-        if (
-            2 * self.counts[point | comma].sum()
-            <= self.counts[~self.among(MISSING_AMONG_NUMBERS) & ~self.beyond_limit].sum()
-        ):
+        if 2 * self.rows_with(point | comma) <= self.rows_with(self.filled & ~self.beyond_limit):
             return {"point": 0, "comma": 0}
-        return {
-            "point": int(self.counts[point & ~comma].sum()),
-            "comma": int(self.counts[comma & ~point].sum()),
-        }
+        return {"point": self.rows_with(point & ~comma), "comma": self.rows_with(comma & ~point)}
+
+    def likelier_mark(self, usual: str) -> str:
+        """The decimal mark that more rows fit alone, or `usual` in a tie."""
+        votes = self.votes()
+        return max((usual, *votes), key=votes.__getitem__)
 
     def ambiguous_example(self, character: str) -> str | None:
         """A cell such as 1,234, which is a number under either mark."""
         either = self.fits["point"] & self.fits["comma"]
-        return next(
-            iter(self.commonest(either & flags(pc.match_substring(self._bare, character)), 1)), None
-        )
+        return self.example(either & flags(pc.match_substring(self._bare, character)))
 
     def numbers(self, mark: str, *, lenient: bool) -> tuple[Floats, Bools]:
         """Each distinct cell's value, and whether only the other mark gave it one."""
@@ -181,6 +191,11 @@ class RewrittenSpellings(Spellings):
         self._values = _plain_values(self.cells)
 
 
+def lone_cell(text: str) -> Spellings:
+    """A typed text, to be read as a column's cells are."""
+    return Spellings(pa.chunked_array([[text]]))
+
+
 def _plain_values(cells: pa.Array) -> Floats | None:
     """The values if every cell is a plain number, which Arrow reads faster than a pattern."""
     try:
@@ -198,3 +213,8 @@ def _matching(pattern: str) -> Callable[[pa.Array], pa.Array]:
 def flags(mask: pa.Array) -> Bools:
     """An Arrow array of booleans as a NumPy one."""
     return np.asarray(mask.to_numpy(zero_copy_only=False))
+
+
+def matches(cells: pa.Array, pattern: str) -> Bools:
+    """Which cells contain the pattern, which is in RE2's syntax."""
+    return flags(pc.match_substring_regex(cells, pattern))

@@ -2,10 +2,7 @@
 
 import re
 
-import pyarrow.compute as pc
-
-from core.arrays import Bools
-from logitlab.reading.numbers import Spellings, flags
+from logitlab.reading.spellings import Spellings, matches
 
 YEAR = r"(?:1[89]|2[01])\d\d"
 MONTH = r"(?:0?[1-9]|1[0-2])"
@@ -56,18 +53,17 @@ DAY_NAME = re.compile(
 RECENT_SERIAL = r"^(?:3[2-9]|4\d)\d{3}(?:\.\d+)?$"
 
 
-def holds_dates(name: str, column: Spellings, present: Bools) -> bool:
+def looks_like_dates(name: str, column: Spellings) -> bool:
     def share(pattern: str) -> float:
         # The first distinct cells are enough to rule most columns out.
-        first = flags(pc.match_substring_regex(column.cells[:200], pattern))
-        if not first.any():
+        if not matches(column.cells[:200], pattern).any():
             return 0.0
-        matches = flags(pc.match_substring_regex(column.cells, pattern))
-        return float(column.counts[matches & present].sum() / column.counts[present].sum())
+        fitting = matches(column.cells, pattern) & column.filled
+        return column.rows_with(fitting) / column.rows_with(column.filled)
 
     as_numbers = [*AS_NUMBERS, SERIAL] if DATE_NAME.search(name) else AS_NUMBERS
     if DAY_NAME.search(name):
         as_numbers = [*as_numbers, RECENT_SERIAL]
-    return share(WRITTEN) >= 0.8 or (
-        present.sum() > 1 and any(share(p) >= 0.99 for p in as_numbers)
-    )
+    if share(WRITTEN) >= 0.8:
+        return True
+    return column.filled.sum() > 1 and any(share(pattern) >= 0.99 for pattern in as_numbers)
