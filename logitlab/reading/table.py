@@ -86,9 +86,9 @@ class Table:
         raise DataError(sentences(lacking_column(name, self.columns), doubt))
 
 
-def fields_of(value: Table | Column, kind: type[Table | Column], **changes: Any) -> dict[str, Any]:
-    """The fields that `kind` declares, from which to make the value again as a subclass of it."""
-    return {each.name: getattr(value, each.name) for each in fields(kind)} | changes
+def fields_of(value: Table | Column, base: type[Table | Column], **changes: Any) -> dict[str, Any]:
+    """The fields that `base` declares, from which to make the value again as a subclass of it."""
+    return {each.name: getattr(value, each.name) for each in fields(base)} | changes
 
 
 def lacking_column(name: str, columns: Collection[str]) -> Message:
