@@ -27,7 +27,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from logitlab.api.lab import Lab, View, explore
+    from logitlab.api.lab import Lab, explore
+    from logitlab.api.view import View
 else:
 
     def __getattr__(name: str) -> object:

@@ -3,16 +3,13 @@
 import os
 import warnings
 import webbrowser
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from html import escape
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
-from markupsafe import Markup
 
 from logitlab.api import frames
 from logitlab.api.frames import AnyTrained, saved_model
@@ -36,6 +33,7 @@ from logitlab.api.options import (
     trained_page,
 )
 from logitlab.api.serving import address_with
+from logitlab.api.view import View
 from logitlab.catalog import MODEL_PAGES
 from logitlab.errors import DataError
 from logitlab.export.predictions import scored_frame
@@ -48,10 +46,9 @@ from logitlab.features.scoring.settings import MULTIPLY
 from logitlab.features.setup.notes_view import notes_of, study_summary
 from logitlab.features.setup.offers_view import offers_of
 from logitlab.kit import settings as S
-from logitlab.kit.blocks import Block, OnlyOffline, Words, charts_in, for_offline
+from logitlab.kit.blocks import Block, Words, charts_in
 from logitlab.kit.controls import shown_values
 from logitlab.kit.files import File, shaped, table_of
-from logitlab.kit.html.markup import document, html_of
 from logitlab.kit.page import Tab, warnings_of
 from logitlab.kit.setting_types import Refers, Settings
 from logitlab.kit.study import AnyStudy
@@ -59,43 +56,12 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference, query_of, write_link
 from logitlab.text import languages
-from logitlab.text.languages import translations
 from logitlab.text.lists import quoted
-from logitlab.text.message import SOURCE_LANGUAGE, Message, say, speaking, spoken
+from logitlab.text.message import SOURCE_LANGUAGE, Message, say, speaking
 from logitlab.visit.address import unused_values
 from logitlab.visit.own_files import fingerprint_of
 
 Data = pd.DataFrame | str | os.PathLike[str]
-
-
-class View:
-    """One tab of a page. As a notebook cell's last value it draws itself, with no network."""
-
-    def __init__(self, title: Message, blocks: Sequence[Block]) -> None:
-        self._title, self._language = title, translations(spoken())
-        self._blocks = [each for each in blocks if not isinstance(each, OnlyOffline)]
-
-    @property
-    def figures(self) -> list[go.Figure]:
-        """Its charts, in the order in which they are drawn."""
-        return [go.Figure(each) for charts in charts_in(self._blocks) for each in charts.figures]
-
-    def __repr__(self) -> str:
-        leads = (b.text for b in self._blocks if isinstance(b, Words) and b.tone == "lead")
-        with speaking(self._language):
-            return f"{self._title}: {next(leads, '…')}"
-
-    def _repr_html_(self) -> str:
-        """The view in an iframe, so that neither its style nor its scripts meet the notebook's."""
-        with speaking(self._language):
-            title, view = str(self._title), Markup(html_of(for_offline(self._blocks)))
-            page = document("api/view", title=title, view=view)
-        # Only these two have to be escaped there, and the chart library is long enough.
-        inside = page.replace("&", "&amp;").replace('"', "&quot;")
-        return (
-            f'<iframe title="{escape(title)}" srcdoc="{inside}"'
-            ' style="width:100%;height:560px;border:0"></iframe>'
-        )
 
 
 def explore(

@@ -1,7 +1,7 @@
 """What a view is made of. The pages and the report each draw these in their own way."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
@@ -153,17 +153,19 @@ def split_after_first_row(figures: Sequence[go.Figure], narrowest: int) -> list[
     ]
 
 
-def charts_in(blocks: Sequence[Block]) -> list[Charts]:
-    """All the charts, nested ones too, in the order in which they are drawn."""
-    found = []
+def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks, with those in folds and columns, in the order in which they are drawn."""
     for block in blocks:
-        if isinstance(block, Charts):
-            found.append(block)
-        elif isinstance(block, Folded):
-            found += charts_in(block.blocks)
+        if isinstance(block, Folded):
+            yield from unfolded(block.blocks)
         elif isinstance(block, Beside):
-            found += charts_in([each for column in block.columns for each in column])
-    return found
+            yield from unfolded(each for column in block.columns for each in column)
+        else:
+            yield block
+
+
+def charts_in(blocks: Sequence[Block]) -> list[Charts]:
+    return [block for block in unfolded(blocks) if isinstance(block, Charts)]
 
 
 def for_offline(blocks: Sequence[Block]) -> list[Block]:

@@ -14,7 +14,7 @@ from logitlab.reading.labels import LabelKey, answers_of
 from logitlab.reading.missing import MISSING_AMONG_NUMBERS, PADDING
 from logitlab.reading.spellings import LARGEST
 from logitlab.text.message import Message, Phrase, as_figure, say, with_minus
-from logitlab.text.numbers import date_text, number, with_unit
+from logitlab.text.numbers import date_text, number, numeral, with_unit
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,9 @@ class Feature:
 
     def shown(self, value: float, digits: int = 6) -> str:
         """A number with its unit, or a date."""
-        return self.written(value) if self.is_date else with_unit(number(value, digits), self.unit)
+        if self.is_date:
+            return self.written(value)
+        return numeral(with_unit(number(value, digits), self.unit), value)
 
     def difference(self, amount: str) -> Phrase:
         """A difference between two values, with its unit: 10 kg, or 30 days."""
@@ -122,11 +124,11 @@ class Feature:
     def describe(self, value: float) -> Phrase:
         """The value as it is shown on screen."""
         if np.isnan(value):
-            return as_figure(say("missing"))
+            return as_figure(say("missing"), value=math.nan)
         if self.is_date:
             return self.written(value)
         if not self.levels:
-            return with_unit(with_minus(f"{value:.6g}"), self.unit)
+            return numeral(with_unit(with_minus(f"{value:.6g}"), self.unit), value)
         return say("an unseen category") if value == self.unseen else self.levels[int(value)]
 
 

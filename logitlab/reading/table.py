@@ -15,6 +15,7 @@ from logitlab.reading.labels import label_key
 from logitlab.reading.rows import Origin
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.numbers import numeral
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +71,12 @@ class Table:
     def cell(self, column: Column, number: int) -> str:
         """The text in the row with this number; empty for a row that was added by hand."""
         place = int(self.places_of(np.array(number)))
-        return str(column.text[place].as_py()) if place < self.rows else ""
+        text = str(column.text[place].as_py()) if place < self.rows else ""
+        if not text or column.kind != "number":
+            return text
+        # A long identifier has more digits than a float; 18 fit in an integer.
+        is_whole = text.isdecimal() and len(text) <= 18 and column.left_out
+        return numeral(text, int(text) if is_whole else column.numbers.values[place])
 
     def column(self, name: str) -> Column:
         """The column of this name, ignoring case and spacing where that leaves no doubt."""

@@ -96,9 +96,13 @@ def verbatim(template: str, /, **values: object) -> Message:
     return Message(template, tuple(values.items()), in_catalogue=False)
 
 
-def as_figure(message: Message) -> Message:
-    """Marks a message as standing for a number, so that a table aligns it as one."""
-    return replace(message, is_figure=True)
+def as_figure(message: Message, **unshown: float) -> Message:
+    """Marks a message as standing for a number, so that a table aligns it as one.
+
+    A DataFrame gets its `value`, and an interval's `low` and `high`: from the message's own
+    values of those names, or from `unshown`.
+    """
+    return replace(message, values=(*unshown.items(), *message.values), is_figure=True)
 
 
 def strung(separator: str, parts: Iterable[Phrase]) -> Message:

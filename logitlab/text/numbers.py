@@ -1,6 +1,7 @@
 """Numbers as they are shown."""
 
 import math
+import sys
 
 import numpy as np
 
@@ -9,8 +10,37 @@ from logitlab.text.message import say, with_minus
 UNDEFINED = say("undefined")
 
 
+class Numeral(str):
+    """A number as it is shown, which still has its unrounded `value`."""
+
+    value: float
+
+
+class Tidied(float):
+    """A number without its floating-point error, which still has its unrounded `value`."""
+
+    value: float
+
+
+def numeral(text: str, value: float | None) -> Numeral:
+    written = Numeral(text)
+    written.value = math.nan if value is None else value
+    return written
+
+
+def tidied(value: float) -> Tidied:
+    """Returns the value to nine decimals, so that 1e-17 is shown as 0."""
+    tidy = Tidied(round(float(value), 9))
+    tidy.value = float(value)
+    return tidy
+
+
 def number(value: float | None, digits: int = 4) -> str:
     """Returns a number to `digits` significant digits. Integers and large values stay whole."""
+    return numeral(_significant(value, digits), value)
+
+
+def _significant(value: float | None, digits: int) -> str:
     if value is None or math.isnan(value):
         return str(UNDEFINED)
     if math.isinf(value):
@@ -24,32 +54,34 @@ def number(value: float | None, digits: int = 4) -> str:
 
 def exact(value: float) -> str:
     """Returns up to six decimals without trailing zeros, for arithmetic that is checked by hand."""
-    return with_minus(f"{round(float(value), 6) + 0.0:,.6f}".rstrip("0").rstrip("."))
+    text = f"{round(float(value), 6) + 0.0:,.6f}".rstrip("0").rstrip(".")
+    return numeral(with_minus(text), value)
 
 
 def fixed(value: float, decimals: int) -> str:
-    return with_minus(f"{round(float(value), decimals) + 0.0:.{decimals}f}")
+    return numeral(with_minus(f"{round(float(value), decimals) + 0.0:.{decimals}f}"), value)
 
 
 def percent(share: float | None, decimals: int = 1) -> str:
     """Returns a share as a percentage. One between 0 and 1 is never rounded to 0% or 100%."""
     if share is None:
-        return str(UNDEFINED)
+        return number(None)
     least = 10.0 ** -(decimals + 2)
     if 0 < share < least / 2:
-        return f"< {least:.{decimals}%}"
+        return numeral(f"< {least:.{decimals}%}", share)
     if 1 - least / 2 < share < 1:
-        return f"> {1 - least:.{decimals}%}"
-    return f"{100 * share:.{decimals}f}".removesuffix("." + "0" * decimals) + "%"
+        return numeral(f"> {1 - least:.{decimals}%}", share)
+    return numeral(f"{100 * share:.{decimals}f}".removesuffix("." + "0" * decimals) + "%", share)
 
 
-def ratio(log_ratio: float) -> str:
+def ratio(log_ratio: float) -> Numeral:
     """Returns an odds ratio from its logarithm. Beyond a million to one, it gives only a bound."""
+    value = math.inf if log_ratio > math.log(sys.float_info.max) else math.exp(log_ratio)
     if abs(log_ratio) > math.log(1e6):
-        return "> 1,000,000" if log_ratio > 0 else "< 0.000001"
+        return numeral("> 1,000,000" if log_ratio > 0 else "< 0.000001", value)
     near_one = 0 < abs(log_ratio) < 0.01
     digits = min(12, 2 - math.floor(math.log10(abs(log_ratio)))) if near_one else 4
-    return np.format_float_positional(math.exp(log_ratio), digits, fractional=False, trim="-")
+    return numeral(np.format_float_positional(value, digits, fractional=False, trim="-"), value)
 
 
 def round_step(value: float) -> float:
@@ -61,13 +93,14 @@ def superscript(whole: int) -> str:
     return str(whole).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
-def p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+def p_value(p: float, decimals: int = 3) -> str:
+    least = 10.0**-decimals
+    return numeral(f"< {least:.{decimals}f}" if p < least else f"{p:.{decimals}f}", p)
 
 
 def tallied(weight: float) -> str:
     """Returns a number of rows, with a decimal if sampling weights made it fractional."""
-    return f"{weight:,.1f}".removesuffix(".0")
+    return numeral(f"{weight:,.1f}".removesuffix(".0"), weight)
 
 
 def date_text(days: float, *, with_time: bool = False) -> str:

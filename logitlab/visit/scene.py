@@ -169,9 +169,10 @@ class Shown:
 
 
 def shown(scene: Scene, parts: Parts) -> dict[str, Shown]:
+    is_moving = bool(scene.study and scene.study.before_drag)
     return {
         name: Shown(
-            html_of(blocks, _revision_of(scene)),
+            html_of(blocks, _revision_of(scene), is_moving=is_moving),
             [replace(each, figures=[], offline=None) for each in charts_in(blocks)],
             [each for each in blocks if isinstance(each, PickTable)],
         )

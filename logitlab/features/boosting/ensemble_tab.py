@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 import plotly.graph_objects as go
@@ -31,12 +32,13 @@ from logitlab.features.surface.outlines import plane_cut_by
 from logitlab.features.surface.surface_figure import surface_figure
 from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import Block, Charts, Folded, Player, Words, method_fold
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.theme import axis, dots, figure, part_lines
 from logitlab.kit.menus import cross_check
 from logitlab.kit.page import Tab
 from logitlab.kit.plane import COARSE, plane_of
 from logitlab.kit.study import Study
-from logitlab.preparing.splitting import PART_ROWS, REFITTED, Part
+from logitlab.preparing.splitting import PART_NAMES, PART_ROWS, REFITTED, Part
 from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
 
@@ -56,7 +58,7 @@ def rounds_figure(costs: Mapping[Part, Floats], rounds: Sequence[int] = ()) -> g
     traces = [*(frames[-1] if frames else ()), *part_lines(x, costs)]
     # Round limits seldom change, and a chart whose axes stay is redrawn much faster.
     top = math.ceil(10.5 * max(cost.max() for cost in costs.values())) / 10
-    return figure(
+    picture = figure(
         traces,
         axis(say("Rounds"), range=[-0.02 * len(x), 1.02 * (len(x) - 1)]),
         axis(say("Log loss"), range=[0, top]),
@@ -64,6 +66,8 @@ def rounds_figure(costs: Mapping[Part, Floats], rounds: Sequence[int] = ()) -> g
         frames=frames,
         height=440,
     )
+    header = [say("Round"), *(PART_NAMES[part] for part in costs)]
+    return with_table(picture, header, lambda: zip_longest(range(len(x)), *costs.values()))
 
 
 def rounds_animation(

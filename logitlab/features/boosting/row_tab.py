@@ -19,7 +19,7 @@ from logitlab.features.boosting.tree.diagram_view import (
     shown_tree,
 )
 from logitlab.features.boosting.tree.named_tree import checked_on_rows
-from logitlab.features.boosting.tree.rules_view import path_sentence, rounded, tidied
+from logitlab.features.boosting.tree.rules_view import path_sentence, rounded
 from logitlab.features.linear.softmax_view import softmax_table
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import picked_row
@@ -40,7 +40,7 @@ from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import Observations
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
-from logitlab.text.numbers import percent
+from logitlab.text.numbers import percent, tidied
 from logitlab.text.table import Cell, TextTable
 
 TREE_SHAP_NOTE = say(

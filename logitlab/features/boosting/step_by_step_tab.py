@@ -36,7 +36,6 @@ from logitlab.features.boosting.tree.rules_view import (
     path_sentence,
     rounded,
     rule_words,
-    tidied,
 )
 from logitlab.features.boosting.tree.split_report import SplitReport, split_report
 from logitlab.features.one_row.value_slider import SlidingValue, sliding_value, value_slider
@@ -54,7 +53,7 @@ from logitlab.kit.study import Study
 from logitlab.text.formula import Formula, added, formula
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
-from logitlab.text.numbers import number, percent
+from logitlab.text.numbers import number, percent, tidied
 from logitlab.text.table import Cell, TextTable
 
 # The steps that draw the tree, and how far it has come in each.

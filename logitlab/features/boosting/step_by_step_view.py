@@ -26,12 +26,12 @@ from logitlab.features.boosting.tree.reasons_view import (
     pruning_words,
     reasons,
 )
-from logitlab.features.boosting.tree.rules_view import route_to, rule_words, split_words, tidied
+from logitlab.features.boosting.tree.rules_view import route_to, rule_words, split_words
 from logitlab.features.boosting.tree.split_report import GainCurve, split_report
 from logitlab.text import counts
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
-from logitlab.text.numbers import number
+from logitlab.text.numbers import number, tidied
 from logitlab.text.table import Cell, TextTable
 
 NO_SPLIT = say("The root has no split with a gain and enough cover, so the tree is a single leaf.")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from logitlab.features.boosting.tuning import (
 from logitlab.features.evaluation.scores_view import how_folded
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Words, method_fold
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.theme import (
     ACCENT,
     INK,
@@ -44,6 +46,14 @@ from logitlab.text.numbers import fixed, number
 from logitlab.text.table import Cell, TextTable
 
 HEIGHT = 440
+
+TRIAL_HEADER = (
+    MAX_DEPTH.label,
+    LEARNING_RATE.label,
+    say("Rounds"),
+    say("Log loss"),
+    say("Standard error"),
+)
 
 
 def _grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
@@ -73,7 +83,7 @@ def _grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
         "ygap": 2,
         "hovertemplate": hover(say("Depth {depth}, η = {rate}", depth="%{y}", rate="%{x}")),
     }
-    return figure(
+    picture = figure(
         [cells],
         named_axis(say("Learning rate η"), list(map(number, tuning.rates)), fixedrange=True),
         named_axis(
@@ -83,6 +93,11 @@ def _grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
         shapes=[_outline(tuning, sliders)] if tuning.cell(sliders.depth, sliders.rate) else [],
         height=HEIGHT,
     )
+    return with_table(picture, TRIAL_HEADER, lambda: map(_cells, tuning.cells))
+
+
+def _cells(trial: Trial) -> list[Cell]:
+    return [trial.depth, trial.rate, trial.rounds, trial.cost, trial.error]
 
 
 def _outline(tuning: Tuning, trial: Trial) -> dict[str, Any]:
@@ -101,13 +116,16 @@ def _curves_figure(best: Trial, sliders: Trial) -> go.Figure:
         dots([best.rounds], [best.cost], colour=ACCENT, symbol="star", size=13),
         dots([sliders.rounds], [sliders.cost]),
     ]
-    return figure(
+    picture = figure(
         traces,
         say("Rounds"),
         axis(say("Log loss on held-out folds")),
         say("Held-out log loss by round"),
         height=HEIGHT,
     )
+    header = [say("Round"), say("best combination"), say("Standard error"), say("current settings")]
+    rounds = range(max(len(mean), len(own)))
+    return with_table(picture, header, lambda: zip_longest(rounds, mean, error, own))
 
 
 def _view(study: Study) -> list[Block]:
@@ -170,11 +188,9 @@ def _table(tuning: Tuning, sliders: Trial) -> TextTable:
         (say("Simplest within one standard error"), tuning.simplest),
         (say("Current settings"), sliders),
     )
-    rows: list[list[Cell]] = [
-        [name, each.depth, each.rate, each.rounds, each.cost, each.error] for name, each in choices
-    ]
-    settings = [MAX_DEPTH.label, LEARNING_RATE.label, say("Rounds")]
-    return TextTable([say("Choice"), *settings, say("Log loss"), say("Standard error")], rows)
+    return TextTable(
+        [say("Choice"), *TRIAL_HEADER], [[name, *_cells(each)] for name, each in choices]
+    )
 
 
 def _weights_classes(study: Study) -> bool:

@@ -1,6 +1,7 @@
 """One column's effect on the probability, and the ranking that picks the column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from core.arrays import Floats
 from logitlab.features.effects.drivers import ColumnRanking
 from logitlab.features.effects.partial_dependence import Curve, Effect
 from logitlab.kit.charts.bars import rows_figure
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -29,6 +31,7 @@ from logitlab.kit.charts.theme import (
 )
 from logitlab.preparing.feature import Feature
 from logitlab.text.message import Phrase, say
+from logitlab.text.table import Cell, estimate_cell
 
 MOST_RANKED, HEIGHT = 12, 400
 DODGE = 0.16  # between the marks at one level
@@ -107,7 +110,19 @@ def effect_figure(
         hoverformat=".1%",
         rangemode="tozero",
     )
-    return figure(traces, across, up, height=HEIGHT)
+    header = [*([say("Group")] if groups else []), column.name, say("Probability")]
+    rows = partial(_effect_rows, effect, column, groups)
+    return with_table(figure(traces, across, up, height=HEIGHT), header, rows)
+
+
+def _effect_rows(effect: Effect, column: Feature, groups: Sequence[Phrase]) -> Iterator[list[Cell]]:
+    names = effect.bins.names or list(map(column.shown, effect.points))
+    for place, curve in enumerate(effect.curves):
+        intervals = zip(*curve.band, strict=True) if curve.band else [None] * len(names)
+        for name, p, interval in zip(names, curve.p, intervals, strict=True):
+            yield [*groups[place : place + 1], name, estimate_cell(p, interval)]
+    if effect.blank is not None and not groups:
+        yield [column.describe(np.nan), effect.blank]
 
 
 def _levels(x: Floats, curve: Curve, name: Phrase, colour: str) -> Trace:

@@ -226,11 +226,11 @@ def _rows_left_out(found: Effect) -> Iterator[Message]:
 
 def bin_names(bins: Bins) -> list[Phrase]:
     def spanned(low: float, high: float) -> Phrase:
-        if low == high:
+        if bins.is_exact:
             return bins.feature.shown(low)
-        return as_figure(
-            say("{low} to {high}", low=bins.feature.shown(low), high=bins.feature.shown(high))
-        )
+        ends = {"low": bins.feature.shown(low), "high": bins.feature.shown(high)}
+        span = verbatim("{low}", **ends) if low == high else say("{low} to {high}", **ends)
+        return as_figure(span)
 
     return list(bins.names or map(spanned, bins.lows, bins.highs))
 
@@ -259,8 +259,9 @@ def _ranking_table(data: Observations, ranked: ColumnRanking) -> TextTable:
 
     def added(column: RankedColumn) -> Phrase:
         if column.stands_in_for is not None:
-            return say("nearly duplicates {column}", column=quoted(names[column.stands_in_for]))
-        return say("no clear gain") if column.added is None else percent(column.added)
+            twin = quoted(names[column.stands_in_for])
+            return as_figure(say("nearly duplicates {column}", column=twin))
+        return as_figure(say("no clear gain")) if column.added is None else percent(column.added)
 
     header = [say("Predictor"), say("Log loss reduction, alone"), say("When added to the others")]
     lines = [[names[each.feature], percent(each.alone), added(each)] for each in ranked.columns]

@@ -8,6 +8,7 @@ from scipy.stats import rankdata
 
 from core.arrays import Array, Floats, Ints
 from logitlab.features.effects.shap import Swarm, extreme_levels
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     INK,
@@ -77,12 +78,17 @@ def swarm_figure(
     lines = named_axis(
         say("Predictor"), names, 110, range=[len(names) - 0.5, -0.7], fixedrange=True
     )
-    return figure(
+    picture = figure(
         [*points, *_level_labels(data, swarm, features, limits)],
         axis(scale, range=list(limits), zeroline=True, zerolinecolor=MUTED),
         lines,
         title,
         height=swarm_height(len(names)),
+    )
+    return with_table(
+        picture,
+        [say("Row"), *data.feature_names],
+        lambda: zip(data.row_numbers[swarm.rows], *swarm.values.T, strict=True),
     )
 
 

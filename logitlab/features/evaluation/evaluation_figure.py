@@ -3,7 +3,7 @@
 The curves' axes have fixed ranges, so the browser redraws only the marks that a slider moves.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ from core import metrics
 from core.arrays import Array, Floats
 from core.ranking import Ranking
 from logitlab.features.evaluation.scores import Curves, Score
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.theme import (
     ACCENT,
     GRID,
@@ -36,6 +37,7 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.splitting import PART_ROWS, Part
 from logitlab.text.message import Message, Phrase, say
 from logitlab.text.numbers import tallied
+from logitlab.text.table import Cell, estimate_cell
 
 UNIT = [-0.02, 1.02]
 MODEL_STYLES = ((INK, "circle"), (ACCENT, "square"))
@@ -44,6 +46,9 @@ MODEL_STYLES = ((INK, "circle"), (ACCENT, "square"))
 SHARES = np.arange(201) / 200
 AT_RANDOM = say("at random")
 HEIGHT = 360
+
+
+Points = Callable[[Curves], Iterable[Sequence[Cell]]]
 
 
 def confusion_figure(classes: Sequence[Phrase], confusion: Array, title: Message) -> go.Figure:
@@ -74,13 +79,15 @@ def confusion_figure(classes: Sequence[Phrase], confusion: Array, title: Message
         ),
     }
     rows = named_axis(say("Actual class"), classes, 110, autorange="reversed")
-    return figure(
+    picture = figure(
         [cells],
         named_axis(say("Predicted class"), classes, 110),
         rows,
         title,
         height=min(900, max(270, 170 + 26 * len(classes))),
     )
+    header = [say("Actual class"), *classes]
+    return with_table(picture, header, lambda: zip(classes, *confusion.T, strict=True))
 
 
 @dataclass(frozen=True)
@@ -98,7 +105,7 @@ def curve_figures(
     score: Score | None = None,
 ) -> list[go.Figure]:
     """One model's curves in the classes' colours, or two models' in their own."""
-    drawn = list(_styled(models, data))
+    drawn, whose = list(_styled(models, data)), say("Model") if len(models) > 1 else say("Class")
     roc, precision = list(map(_roc, drawn)), list(map(_precision, drawn))
     if score is not None and len(score.confusion) == 2 and score.confusion.sum(axis=1).all():
         false_rate, recall = score.confusion[:, 1] / score.confusion.sum(axis=1)
@@ -106,16 +113,65 @@ def curve_figures(
         roc.append(dots([false_rate], [recall], say("threshold")))
         precision.append(dots([recall], [share_right], say("threshold")))
 
-    def square(traces: list[Trace], x: Message, y: Message, name: Message) -> go.Figure:
+    def square(
+        traces: list[Trace], x: Message, y: Message, name: Message, points: Points
+    ) -> go.Figure:
         title = say("{chart}, {rows}", chart=name, rows=PART_ROWS[part])
         height = 340 + 18 * len(drawn)
-        return figure(traces, axis(x, range=UNIT), axis(y, range=UNIT), title, height=height)
+        return with_table(
+            figure(traces, axis(x, range=UNIT), axis(y, range=UNIT), title, height=height),
+            [whose, x, y],
+            lambda: ([each.name, *point] for each in drawn for point in points(each.curves)),
+        )
 
     calibration = [diagonal(), *map(_calibration, drawn)]
+    figures = [
+        square(
+            [diagonal(), *roc],
+            say("False positive rate"),
+            say("Recall"),
+            say("ROC"),
+            lambda curves: curves.roc.T,
+        ),
+        square(
+            precision,
+            say("Recall"),
+            say("Precision"),
+            say("Precision and recall"),
+            lambda curves: curves.precision_recall.T,
+        ),
+        square(
+            calibration,
+            say("Predicted probability"),
+            say("Observed rate"),
+            say("Calibration"),
+            _calibration_points,
+        ),
+    ]
+    header = [
+        whose,
+        say("AUC"),
+        say("Average precision"),
+        say("Calibration slope"),
+        say("Calibration intercept"),
+    ]
+    with_table(figures[0], header, lambda: map(_summary_cells, drawn))
+    return figures
+
+
+def _calibration_points(curves: Curves) -> Iterable[Sequence[Cell]]:
+    found = curves.calibration
+    return zip(found.predicted, map(estimate_cell, found.observed, found.intervals.T), strict=True)
+
+
+def _summary_cells(drawn: "_StyledCurves") -> list[Cell]:
+    curves = drawn.curves
+    fits = curves.calibration.slope, curves.calibration.intercept
     return [
-        square([diagonal(), *roc], say("False positive rate"), say("Recall"), say("ROC")),
-        square(precision, say("Recall"), say("Precision"), say("Precision and recall")),
-        square(calibration, say("Predicted probability"), say("Observed rate"), say("Calibration")),
+        drawn.name,
+        estimate_cell(curves.auc, curves.auc_interval),
+        curves.average_precision,
+        *(estimate_cell(each.value, each.interval) if each else None for each in fits),
     ]
 
 
@@ -236,17 +292,22 @@ def value_figures(
     everything = np.concatenate([curve for each in models for curve in each.values.values()])
     room = 0.08 * float(np.ptp(everything)) or 1.0
     span = [float(everything.min()) - room, float(everything.max()) + room]
-    return [
-        figure(
-            [*_value_traces(thresholds, each), _now(current, span)],
+
+    def chart(model: ValueLines) -> go.Figure:
+        picture = figure(
+            [*_value_traces(thresholds, model), _now(current, span)],
             axis(say("Threshold"), range=[0, 1]),
             axis(unit, range=span, hoverformat=",.6~r", tickformat=",~r"),
-            each.title,
-            shapes=[] if each.too_low is None else [_over_capacity(0, each.too_low)],
+            model.title,
+            shapes=[] if model.too_low is None else [_over_capacity(0, model.too_low)],
             height=HEIGHT,
         )
-        for each in models
-    ]
+        header = [say("Threshold"), *model.values]
+        return with_table(
+            picture, header, lambda: zip(thresholds, *model.values.values(), strict=True)
+        )
+
+    return list(map(chart, models))
 
 
 def _value_traces(thresholds: Floats, lines: ValueLines) -> list[Trace]:

@@ -320,8 +320,10 @@ def _area_interval(line: Curves) -> Cell:
 
 def _area_cell(line: Curves) -> Cell:
     if line.auc_interval is None:
-        return f"{line.auc:.3f}"
-    return as_figure(say("{area:.3f} ({interval})", area=line.auc, interval=_area_interval(line)))
+        return fixed(line.auc, 3)
+    low, high = line.auc_interval
+    area = say("{area:.3f} ({interval})", area=line.auc, interval=_area_interval(line))
+    return as_figure(area, value=line.auc, low=low, high=high)
 
 
 def _matrix_key(data: Dataset) -> Message:
@@ -349,7 +351,7 @@ def _averaging(data: Dataset) -> Message:
 def _written(fraction: metrics.Fraction) -> Message:
     counted = {"part": tallied(fraction.numerator), "whole": tallied(fraction.denominator)}
     return as_figure(
-        formula("{part} / {whole} = {share}", share=percent(fraction.value), **counted)
+        formula("{part} / {whole} = {value}", value=percent(fraction.value), **counted)
     )
 
 
@@ -369,10 +371,10 @@ def _score_table(found: dict[Message, Score]) -> TextTable:
         else:
             macro = say("{score}, macro", score=name), say("mean of {formula}", formula=rule)
             rows.append([*macro, *(percent(metrics.average(each)) for each in by_class)])
-    losses = (f"{part.log_loss:.4f}" for part in parts)
+    losses = (fixed(part.log_loss, 4) for part in parts)
     rows.append([say("Log loss"), say("mean of −log p(actual class)"), *losses])
     squared = say("mean of (p − y)²") if len(parts[0].confusion) == 2 else say("mean of Σ(p − y)²")
-    rows.append([say("Brier score"), squared, *(f"{part.brier:.4f}" for part in parts)])
+    rows.append([say("Brier score"), squared, *(fixed(part.brier, 4) for part in parts)])
     return TextTable([say("Score"), say("Formula"), *found], rows)
 
 

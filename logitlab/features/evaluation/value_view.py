@@ -303,7 +303,7 @@ def _table(study: Study, valued: _Valued) -> TextTable:
             say("{choice} (over capacity)", choice=name)
             if is_over_capacity(choosing, threshold, study.settings)
             else name,
-            "" if name in EXTREMES else f"{threshold:g}",
+            "" if name in EXTREMES else number(threshold, 6),
             *(number(valued.value(threshold, part)) for part in valued.parts),
             percent(ranked.share_at(threshold)),
             percent(metrics.recall(ranked.confusion_at(threshold), 1).value),

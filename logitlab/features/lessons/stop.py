@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
-from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Folded, Words, charts_in
+from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words, charts_in, unfolded
 from logitlab.kit.controls import Control, Fold, Input, Later, Line, Slider, Stops
 from logitlab.kit.page import Page, nothing
 from logitlab.kit.setting_types import Changes, Setting, SomeSettings
@@ -18,21 +18,11 @@ BlockSelector = Callable[[Sequence[Block]], list[Block]]
 TALLEST = 360  # in pixels, which leaves a projector room for the arithmetic
 
 
-def _unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
-    for block in blocks:
-        if isinstance(block, Folded):
-            yield from _unfolded(block.blocks)
-        elif isinstance(block, Beside):
-            yield from _unfolded(each for column in block.columns for each in column)
-        else:
-            yield block
-
-
 def words(kind: str, *places: int, tone: Literal["lead"] | None = None) -> BlockSelector:
     """Selects texts of one tone by their places, counted from 0 whether folded or not."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
-        selected = [b for b in _unfolded(blocks) if isinstance(b, Words) and b.tone == kind]
+        selected = [b for b in unfolded(blocks) if isinstance(b, Words) and b.tone == kind]
         return [Words(selected[place].text, tone or selected[place].tone) for place in places]
 
     return pick
@@ -42,7 +32,7 @@ def table(place: int = 0, rows: Sequence[int] = (), columns: Sequence[int] = ())
     """Selects a table, with all its rows and columns unless some are named."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
-        whole = [block for block in _unfolded(blocks) if isinstance(block, TextTable)][place]
+        whole = [block for block in unfolded(blocks) if isinstance(block, TextTable)][place]
         kept = [_selected(row, columns) for row in _selected(whole.rows, rows)]
         return [TextTable(_selected(whole.header, columns), kept, whole.digits)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import plotly.graph_objects as go
 from logitlab.features.evaluation.scores import thinned
 from logitlab.features.linear.descent import DescentRun, Landscape
 from logitlab.features.linear.estimates_view import parameter_names
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.theme import ACCENT, MUTED, Trace, axis, dots, figure, hover, line, xy
 from logitlab.text.message import Message, Phrase, say
 
@@ -27,7 +29,8 @@ def descent_figure(
     curves: Sequence[CostCurve], title: Phrase, steps: Sequence[int] = ()
 ) -> go.Figure:
     """The cost at each step. An animation frame marks each of `steps` on the first curve."""
-    first = curves[0].run.descent.costs
+    costs = [curve.run.descent.costs for curve in curves]
+    first = costs[0]
     frames = [[dots([step], [first[step]], size=11)] for step in steps]
     traces = list(frames[-1]) if frames else []
     for curve in curves:
@@ -39,7 +42,11 @@ def descent_figure(
         )
     exploded = max(curve.run.descent.costs.max() for curve in curves) > 1000 * first[0]
     y = axis(say("Cost J"), type="log" if exploded else "linear")
-    return figure(traces, say("Step"), y, title, frames=frames)
+    return with_table(
+        figure(traces, say("Step"), y, title, frames=frames),
+        [say("Step"), *(curve.name or say("Cost J") for curve in curves)],
+        lambda: zip_longest(range(max(map(len, costs))), *costs),
+    )
 
 
 def landscape_axes(

@@ -8,7 +8,7 @@ from logitlab.features.linear.coefficients.estimates import Coefficient
 from logitlab.features.linear.model import Estimator, LinearModel, linear_of
 from logitlab.kit.study import Study
 from logitlab.text.lists import listed
-from logitlab.text.message import Message, Phrase, say, say_count, sentences, verbatim
+from logitlab.text.message import Message, Phrase, as_figure, say, say_count, sentences, verbatim
 from logitlab.text.numbers import number
 
 ESTIMATORS: dict[Estimator, Message] = {
@@ -100,7 +100,7 @@ def parameter_names(terms: Iterable[str]) -> list[Phrase]:
 
 
 def step_text(row: Coefficient) -> Phrase:
-    return verbatim("+{amount}", amount=_step_with_unit(row))
+    return as_figure(verbatim("+{amount}", amount=_step_with_unit(row)), value=row.step)
 
 
 def _step_with_unit(row: Coefficient) -> Phrase:

@@ -78,8 +78,8 @@ def _rows(classes: Sequence[Phrase], steps: ProbabilitySteps) -> list[list[Cell]
         p = float(steps.probabilities[k])
         if not total:  # every score is too small for a float
             return p
-        values = {"score": number(steps.scores[k]), "total": number(total), "p": number(p)}
-        return as_figure(formula("{score} / {total} = {p}", **values))
+        values = {"score": number(steps.scores[k]), "total": number(total), "value": number(p)}
+        return as_figure(formula("{score} / {total} = {value}", **values))
 
     rows: list[list[Cell]] = [
         [name, steps.logits[k], steps.scores[k], share(k)] for k, name in enumerate(classes)

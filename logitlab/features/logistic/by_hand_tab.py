@@ -110,7 +110,7 @@ def _odds_blocks(manual: LinearModel) -> list[Block]:
         [
             name,
             weight,
-            as_figure(formula("e^{power} = {times}", power=number(weight), times=ratio(weight))),
+            as_figure(formula("e^{power} = {value}", power=number(weight), value=ratio(weight))),
         ]
         for weight, name in terms
     ]

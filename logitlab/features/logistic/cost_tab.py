@@ -27,7 +27,7 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import added, chained, formula
 from logitlab.text.lists import quoted
 from logitlab.text.message import say, sentences
-from logitlab.text.numbers import number, superscript
+from logitlab.text.numbers import number, numeral, superscript
 from logitlab.text.table import Cell, TextTable
 
 
@@ -125,7 +125,7 @@ def _exp_text(log: float) -> str:
     power, fraction = divmod(log / math.log(10), 1)
     if power > -4:
         return number(math.exp(log))
-    return f"{10**fraction:.3f} × 10{superscript(int(power))}"
+    return numeral(f"{10**fraction:.3f} × 10{superscript(int(power))}", math.exp(log))
 
 
 PARTS = Parts(

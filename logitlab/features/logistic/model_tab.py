@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from core.arrays import Floats, Ints
 from core.linear.losses import logit
 from logitlab.features.evaluation.scores_view import score_sentence
+from logitlab.features.linear.estimates_view import parameter_names
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.page_model_view import logistic_models
 from logitlab.features.linear.penalty_view import penalty_words
@@ -22,6 +23,7 @@ from logitlab.features.surface.surface_figure import plane_axes, probability_tit
 from logitlab.features.surface.surface_view import model_surface, surface_caption, tile_key
 from logitlab.kit.blocks import Block, Charts, Folded, Words, method_fold
 from logitlab.kit.charts.dates import with_dates
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     CLEAR,
@@ -184,6 +186,8 @@ def _view(study: Study) -> list[Block]:
         picture, key = _surface_3d(plane, surface(plane, fitted), threshold), NOTHING
     else:
         picture, key = model_surface(study, fitted), tile_key(plane) if plane.is_tiled else NOTHING
+    terms = parameter_names(fitted.schema.names)
+    with_table(picture, [say("Term"), "θ"], lambda: zip(terms, fitted.theta[0], strict=True))
     penalty = penalty_words(fitted, study.data.training_cases)
     in_sight, folded = (penalty, []) if study.settings[LAM] else ([], penalty)
     return [

@@ -46,7 +46,7 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
 from logitlab.text.formula import bracketed, chained, formula
 from logitlab.text.lists import joined, quoted
-from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, verbatim
+from logitlab.text.message import NOTHING, Message, Phrase, as_figure, say, sentences, verbatim
 from logitlab.text.numbers import number, percent, ratio, round_step
 from logitlab.text.table import TextTable
 
@@ -316,7 +316,7 @@ def _arithmetic_table(scenario: OddsScenario) -> TextTable:
         coefficient=number(change.coefficient),
         step=bracketed(number(change.step, 6)),
     )
-    points = verbatim("{points:+.2f}", points=change.percentage_points)
+    points = as_figure(verbatim("{value:+.2f}", value=change.percentage_points))
     return TextTable(
         [say("Step"), say("Arithmetic"), say("Result")],
         [

@@ -35,7 +35,7 @@ from logitlab.kit.page import Part, Parts, Tab, controls_of
 from logitlab.kit.study import Study
 from logitlab.text.formula import Formula, added, bracketed, formula, linear_sum
 from logitlab.text.lists import quoted
-from logitlab.text.message import Message, say, sentences, verbatim
+from logitlab.text.message import Message, as_figure, say, sentences, verbatim
 from logitlab.text.numbers import number, percent, ratio
 from logitlab.text.table import Cell, TextTable
 
@@ -163,9 +163,19 @@ def _logit_part(study: Study) -> list[Block]:
     first, second = float(sigmoid(before)), float(sigmoid(after))
     points = say("{points:+.2f} percentage points", points=100 * (second - first))
     rows: list[list[Cell]] = [
-        [say("Logit"), before, after, verbatim("{change:+.4g}", change=slope * unit)],
-        [say("Odds"), ratio(before), ratio(after), f"× {ratio(slope * unit)}"],
-        [say("Probability"), percent(first, 2), percent(second, 2), points],
+        [say("Logit"), before, after, as_figure(verbatim("{value:+.4g}", value=slope * unit))],
+        [
+            say("Odds"),
+            ratio(before),
+            ratio(after),
+            as_figure(verbatim("× {value}", value=ratio(slope * unit))),
+        ],
+        [
+            say("Probability"),
+            percent(first, 2),
+            percent(second, 2),
+            as_figure(points, value=second - first),
+        ],
     ]
     places = (verbatim("x = {at}", at=fit.feature.shown(x)) for x in (at, at + unit))
     return [

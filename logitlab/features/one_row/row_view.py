@@ -13,6 +13,7 @@ from logitlab.features.scoring.new_file import new_table
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Click, Words
 from logitlab.kit.charts.bars import bar_trace, padded, rows_figure
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.theme import ACCENT, MUTED, direction_colours
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy, Study
@@ -206,7 +207,14 @@ def waterfall_figure(
     lengths = [waterfall.start, *steps, waterfall.total]
     bars = bar_trace(names, lengths, colours, texts, base=[0, *ends[:-1], 0])
     span = _with_labels([*ends, waterfall.total], lengths)
-    return rows_figure([bars], names, padded(ends, x) | {"range": span}, say("Contribution"), title)
+    return with_table(
+        rows_figure([bars], names, padded(ends, x) | {"range": span}, say("Contribution"), title),
+        [say("Contribution"), x],
+        lambda: [
+            (waterfall.start_name, waterfall.start),
+            *(waterfall.every_step or waterfall.steps),
+        ],
+    )
 
 
 def _with_labels(ends: Sequence[float], lengths: Sequence[float]) -> list[float]:

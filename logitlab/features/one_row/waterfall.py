@@ -18,19 +18,21 @@ class Waterfall:
     start_name: Message
     start: float
     steps: Sequence[tuple[Phrase, float]]
+    every_step: Sequence[tuple[Phrase, float]] = ()  # if `steps` may have merged the smallest
 
     @property
     def total(self) -> float:
         return self.start + math.fsum(value for _, value in self.steps)
 
     def largest_first(self) -> "Waterfall":
-        steps = sorted(self.steps, key=lambda step: -abs(step[1]))
+        every_step = sorted(self.steps, key=lambda step: -abs(step[1]))
+        steps = list(every_step)
         if len(steps) > MOST_BARS + 1:
             rest = [amount for _, amount in steps[MOST_BARS:]]
             steps[MOST_BARS:] = [
                 (say("{count} other predictors", count=len(rest)), math.fsum(rest))
             ]
-        return replace(self, steps=steps)
+        return replace(self, steps=steps, every_step=every_step)
 
 
 def labelled_value(data: Observations, values: Floats, place: int) -> Message:

@@ -11,6 +11,7 @@ from scipy.optimize import isotonic_regression
 from core.arrays import Bools, Floats, Floats32
 from logitlab.features.regularization.path import Path, leading_terms
 from logitlab.features.regularization.validation import Validation
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.labels import plain, text_width
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -30,7 +31,7 @@ from logitlab.kit.charts.theme import (
     rule,
 )
 from logitlab.preparing.schema import Schema
-from logitlab.preparing.splitting import Part
+from logitlab.preparing.splitting import PART_NAMES, Part
 from logitlab.text.message import MINUS, Message, Phrase, say, with_minus
 from logitlab.text.numbers import round_step
 
@@ -83,7 +84,7 @@ def path_figure(
     places = _spread(ends, 0.042)
     traces.append(_labels([names[j] for j in named], colours, places))
     layout = _layout_for_labels(names, titled=bool(title))
-    return figure(
+    picture = figure(
         traces,
         _penalty_axis(path, scale),
         y | {"range": [low, high]},
@@ -93,6 +94,18 @@ def path_figure(
         meta={"narrowest": 350},
         legend=LEGEND,
         **layout,
+    )
+    return _with_path_table(picture, path, list(zip(names, values.T, strict=True)))
+
+
+def _with_path_table(
+    picture: go.Figure, path: Path, columns: Sequence[tuple[Phrase, Floats]]
+) -> go.Figure:
+    names, values = [name for name, _ in columns], [each for _, each in columns]
+    return with_table(
+        picture,
+        ["λ", "C", *names],
+        lambda: zip(path.lams, path.positions("c"), *values, strict=True),
     )
 
 
@@ -240,7 +253,9 @@ def _along_path(
 
 def losses_figure(path: Path, losses: Mapping[Part, Floats], marker: int, scale: str) -> go.Figure:
     traces, y = part_lines(path.positions(scale), losses), axis(say("Log loss"), rangemode="tozero")
-    return _along_path(path, marker, scale, traces, y, title=say("Loss along the path"), height=440)
+    title = say("Loss along the path")
+    picture = _along_path(path, marker, scale, traces, y, title=title, height=440)
+    return _with_path_table(picture, path, [(PART_NAMES[part], losses[part]) for part in losses])
 
 
 def validation_figure(path: Path, validation: Validation, marker: int, scale: str) -> go.Figure:
@@ -253,7 +268,9 @@ def validation_figure(path: Path, validation: Validation, marker: int, scale: st
         dots(x[simple], mean[simple], say("one-standard-error λ"), symbol="diamond-open", size=13),
     ]
     limit = rule(y=float(mean[best] + error[best]))
-    return _along_path(path, marker, scale, traces, say("Log loss on held-out folds"), [limit])
+    loss = say("Log loss on held-out folds")
+    picture = _along_path(path, marker, scale, traces, loss, [limit])
+    return _with_path_table(picture, path, [(loss, mean), (say("Standard error"), error)])
 
 
 def count_figure(path: Path, marker: int, scale: str) -> go.Figure:

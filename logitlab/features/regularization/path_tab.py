@@ -49,7 +49,7 @@ from logitlab.limits.cache import is_cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import formula
 from logitlab.text.lists import quoted
-from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, strung
+from logitlab.text.message import NOTHING, Message, Phrase, as_figure, say, sentences, strung
 from logitlab.text.numbers import number
 from logitlab.text.table import Cell, TextTable
 
@@ -232,7 +232,7 @@ def _entry_table(data: Dataset, path: Path, marker: int) -> TextTable:
     rows: list[list[Cell]] = []
     for rank, (name, lam) in enumerate(entry_order(data, path), start=1):
         if lam is None:
-            rows.append(["", name, say("not on this path"), "", say("zero")])
+            rows.append(["", name, as_figure(say("not on this path")), "", say("zero")])
         else:
             state = say("in use") if now[name] else say("zero")
             rows.append([rank, name, lam, lambda_to_c(lam, path.rows), state])

@@ -18,6 +18,7 @@ from logitlab.features.trained.settings import ALL_ROUNDS
 from logitlab.features.trained.trained_trees import TrainedTrees, summary_of, trained_of
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words, method_fold
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.theme import ACCENT, axis, class_colour, dots, figure
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.page import Tab
@@ -65,10 +66,10 @@ def _facts(model: TrainedTrees) -> Iterator[list[Cell]]:
     yield [say("Saved by"), f"XGBoost {trained.version}"]
     yield [say("Objective"), trained.objective]
     yield [say("Booster"), trained.booster]
-    yield [say("Rounds saved"), f"{trained.rounds_saved:,}"]
+    yield [say("Rounds saved"), trained.rounds_saved]
     if trained.best_iteration is not None:
-        yield [say("Best round"), f"{trained.best_iteration + 1:,}"]
-    yield [say("Leaves in use"), f"{summary_of(trained).leaves:,}"]
+        yield [say("Best round"), trained.best_iteration + 1]
+    yield [say("Leaves in use"), summary_of(trained).leaves]
     first = joined(map(exact, trained.ensemble.first_leaf), 12)
     if model.several_classes:
         yield [say("Base scores, as logits"), first]
@@ -134,13 +135,15 @@ def _gains_figure(study: AnyStudy, *, clickable: bool = True) -> go.Figure:
         | ({"customdata": places[:, k]} if clickable else {})
         for k, (name, colour) in enumerate(series)
     ]
-    return figure(
+    picture = figure(
         traces,
         axis(say("Round"), **({"dtick": 1} if len(x) < 8 else {})),
         axis(say("Total gain"), rangemode="tozero"),
         say("Gain of each tree, in training"),
         height=440,
     )
+    header = [say("Round"), *(name or say("Total gain") for name, _ in series)]
+    return with_table(picture, header, lambda: ([n, *row] for n, row in enumerate(gains, 1)))
 
 
 def _open_tree(study: AnyStudy, click: Click) -> Changes:

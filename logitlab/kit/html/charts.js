@@ -7,6 +7,7 @@ const GAP = 16;
 const PHONE = 760;
 const FIGURE_TYPE = 12; // in pixels, as logitlab/kit/charts/theme.py sets it
 const SMALLEST = { width: 235, height: 270 }; // that a figure is drawn at, unless its type would suffer
+const LONGEST_PNG = 16384; // in pixels; some browsers give an empty picture beyond this
 const LEAST_ZOOM = 0.87; // of what was wanted, to which a lack of room may bring it
 
 function drawCharts(host, text, send = () => {}) {
@@ -56,7 +57,7 @@ function load(charts) {
   charts.isStale = false;
   const style = getComputedStyle(host);
   charts.paper = style.getPropertyValue("--st-background-color").trim() || "white";
-  recolour(spec.figures, { [spec.ink]: style.color, [spec.paper]: charts.paper });
+  recolour([spec.figures, spec.wholes], { [spec.ink]: style.color, [spec.paper]: charts.paper });
   charts.button.textContent = charts.timer ? spec.words.pause : spec.words.play;
   charts.player.hidden = !spec.player;
   charts.caption.hidden = !spec.player?.captions.length;
@@ -184,16 +185,20 @@ function fileName({ host }) {
   return host.closest("[data-file-name]")?.dataset.fileName ?? (document.title.replace(/[^\p{L}\p{M}\p{N}]+/gu, "_").slice(0, 60) || "chart");
 }
 
+// Saves a picture of the plot; or of its whole figure, if the screen may show only a part.
+function save(charts, plot, format) {
+  const { data, layout } = charts.spec.wholes[[...charts.panels.children].indexOf(plot.parentNode)] ?? plot;
+  const { width, height } = layout;
+  const scale = format === "png" ? Math.min(2, LONGEST_PNG / Math.max(width, height)) : 1;
+  Plotly.downloadImage({ data, layout: { ...layout, paper_bgcolor: charts.paper } }, { format, filename: fileName(charts), width, height, scale });
+}
+
 function configuration(charts) {
   const saver = (format, icon) => ({
     name: format,
     title: charts.spec.words[format],
     icon,
-    click: ({ data, layout }) =>
-      Plotly.downloadImage(
-        { data, layout: { ...layout, paper_bgcolor: charts.paper } },
-        { format, filename: fileName(charts), width: layout.width, height: layout.height, scale: format === "png" ? 2 : 1 },
-      ),
+    click: (plot) => save(charts, plot, format),
   });
   const buttons = [saver("png", Plotly.Icons.camera), saver("svg", Plotly.Icons.disk), "zoomIn2d", "resetViews"];
   const { zoom, reset } = charts.spec.words;

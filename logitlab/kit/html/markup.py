@@ -1,10 +1,11 @@
 """Blocks as HTML and JSON, and whole documents that work offline. All text is escaped here."""
 
 import base64
+import gzip
 import json
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from html import escape
 from itertools import accumulate
 from pathlib import Path
@@ -29,6 +30,7 @@ from logitlab.kit.blocks import (
     StackedBar,
     Words,
 )
+from logitlab.kit.charts.exports import whole_of
 from logitlab.kit.charts.theme import INK, PAPER
 from logitlab.kit.html.mathml import mathml
 from logitlab.kit.html.tables import pasteable_html, phone_form, tab_separated
@@ -79,32 +81,41 @@ def web_file(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
+@cache
+def packed_plotly() -> str:
+    """Plotly's script, gzipped and in base64."""
+    return base64.b64encode(gzip.compress(get_plotlyjs().encode(), 6, mtime=0)).decode()
+
+
 def view_script() -> str:
     parts = ("patching", "scaling", "editing", "charts", "blocks")
     return "".join(web_file(f"{part}.js") for part in parts)
 
 
-def html_of(blocks: Iterable[Block], revision: str = "") -> str:
-    """The blocks as HTML, in which blocks.js draws the charts."""
-    return f'<div class="lab">{"".join(_block(block, revision) for block in blocks)}</div>'
+def html_of(blocks: Iterable[Block], revision: str = "", *, is_moving: bool = False) -> str:
+    """The blocks as HTML, in which blocks.js draws the charts. See `chart_json` for the rest."""
+    parts = (_block(block, revision, is_moving=is_moving) for block in blocks)
+    return f'<div class="lab">{"".join(parts)}</div>'
 
 
-def _block(block: Block, revision: str = "") -> str:
+def _block(block: Block, revision: str = "", *, is_moving: bool = False) -> str:
+    nested = partial(html_of, revision=revision, is_moving=is_moving)
     match block:
         case Words(text=text, tone=tone):
             tag = "h3" if tone == "heading" else "p"
             return f'<{tag} class="{tone}">{_phrase(text)}</{tag}>' if text else ""
         case Charts():
             # Between apostrophes, since JSON is full of quotation marks.
-            spec = chart_json(block, revision).replace("&", "&amp;").replace("'", "&#39;")
+            spec = chart_json(block, revision, is_moving=is_moving)
+            spec = spec.replace("&", "&amp;").replace("'", "&#39;")
             return f"<div data-charts='{spec}'></div>"
         case Folded():
             title = f"<summary>{_phrase(block.title)}</summary>"
-            return f"<details>{title}{html_of(block.blocks, revision)}</details>"
+            return f"<details>{title}{nested(block.blocks)}</details>"
         case Beside():
             shares = " ".join(f"minmax(0,{share}fr)" for share in block.shares)
             style = f' style="--shares:{shares}"' if shares else ""
-            columns = "".join(html_of(column, revision) for column in block.columns)
+            columns = "".join(map(nested, block.columns))
             return f'<div class="beside"{style}>{columns}</div>'
         case OnlyOffline():
             return ""
@@ -221,12 +232,17 @@ def _cell(cell: Cell, digits: int) -> str:
     return number(cell, digits)
 
 
-def chart_json(charts: Charts, revision: str = "") -> str:
-    """The JSON that charts.js draws. Zoom is kept while `revision` and the axes stay the same."""
+def chart_json(charts: Charts, revision: str = "", *, is_moving: bool = False) -> str:
+    """The JSON that charts.js draws. Zoom is kept while `revision` and the axes stay the same.
+
+    While a slider `is_moving`, nobody can save a picture, so the whole figures are left out.
+    """
+    wholes = [] if is_moving else map(whole_of, charts.figures)
     player = charts.player
     text: str = to_json_plotly(
         {
             "figures": list(map(_plain_figure, charts.figures)),
+            "wholes": [whole and _plain_figure(whole) for whole in wholes],
             "narrowest": charts.narrowest,
             "clickable": charts.on_click is not None,
             "player": (
@@ -268,6 +284,7 @@ def document(template: str, **values: object) -> str:
     return _templates.get_template(f"{template}.html.jinja").render(
         language=spoken(),
         css=Markup(web_file("blocks.css")),
-        scripts=[Markup(get_plotlyjs()), Markup(view_script())],
+        script=Markup(view_script()),
+        plotly=get_plotlyjs,
         **values,
     )

@@ -46,9 +46,10 @@ OVERVIEW_AXES: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
 
 
 KEY_HEIGHT = 22  # the height of the line that names the classes, in pixels
-KEY_WIDTH, PHONE_WIDTH, PROJECTOR_WIDTH = 260, 360, 700
+KEY_WIDTH, PHONE_WIDTH, PROJECTOR_WIDTH, LIST_WIDTH = 260, 360, 700, 900
 MOST_CLASSES = 6
 MOST_LEVELS = 4  # beyond these, a drawing from the top down is soon too tall
+MOST_LEAVES_ABREAST = 64  # in a saved picture, which is then about 9,000 pixels wide
 HIDDEN = {"visible": False, "fixedrange": True}
 
 
@@ -275,33 +276,52 @@ def tree_figure(
 ) -> go.Figure:
     """The diagram. In a report, which has no server, a click shows `parts[opens[node]]`."""
     first, *others = _drawings(boxes, style, overview)
-    shared = overview.traces(style) if overview else []
-    strip = OVERVIEW_HEIGHT if overview else 0
     tree: dict[str, Any] = {
         "first": {name: first[name] for name in ("width", "height", "least")},
         "others": others,
-        "strip": strip,
+        "strip": OVERVIEW_HEIGHT if overview else 0,
     }
     if parts:
         drawn = {str(top): _drawings(each, style, overview) for top, each in parts.items()}
         tree |= {"parts": drawn, "opens": {str(n): str(top) for n, top in (opens or {}).items()}}
-    share = strip / (first["height"] + strip)
-    picture = figure(
-        [*first["data"], *shared],
-        HIDDEN | {"range": [0, first["width"]]},
-        HIDDEN | {"range": [first["height"], 0], "domain": [share, 1]},
-        width=first["width"],
-        height=KEY_HEIGHT + first["height"] + strip,
+    picture = _figure(first, boxes, style, overview)
+    # Added afterwards, since Plotly would copy every drawing several times.
+    picture._layout["meta"] = {"label": str(say("Tree diagram")), "tree": tree}
+    return picture
+
+
+def whole_figure(boxes: Sequence[Box], style: DiagramStyle) -> go.Figure:
+    """The diagram to save, as large as its boxes need. Many leaves make it an indented list."""
+    if sum(not box.children for box in boxes) <= MOST_LEAVES_ABREAST:
+        layout = top_down(boxes, math.inf)
+    else:
+        layout = outline(boxes, LIST_WIDTH + INDENT * max(depths_of(boxes).values()), most_facts=2)
+    return _figure(_drawing(layout, style), boxes, style, paper_bgcolor="white")
+
+
+def _figure(
+    drawing: Mapping[str, Any],
+    boxes: Sequence[Box],
+    style: DiagramStyle,
+    overview: Overview | None = None,
+    **layout: Any,
+) -> go.Figure:
+    strip = OVERVIEW_HEIGHT if overview else 0
+    share = strip / (drawing["height"] + strip)
+    return figure(
+        [*drawing["data"], *(overview.traces(style) if overview else [])],
+        HIDDEN | {"range": [0, drawing["width"]]},
+        HIDDEN | {"range": [drawing["height"], 0], "domain": [share, 1]},
+        width=drawing["width"],
+        height=KEY_HEIGHT + drawing["height"] + strip,
         margin={"l": 0, "r": 0, "t": KEY_HEIGHT, "b": 0},
-        shapes=first["shapes"],
+        shapes=drawing["shapes"],
         annotations=[_key(style)] if boxes[0].mix else [],
         barmode="overlay",
         hoverdistance=14,
         **_overview_axes(overview, share),
+        **layout,
     )
-    # Added afterwards, since Plotly would copy every drawing several times.
-    picture._layout["meta"] = {"label": str(say("Tree diagram")), "tree": tree}
-    return picture
 
 
 def layouts_of(boxes: Sequence[Box]) -> list[tuple[Layout, float]]:
@@ -316,16 +336,16 @@ def _drawings(
     boxes: Sequence[Box], style: DiagramStyle, overview: Overview | None
 ) -> list[dict[str, Any]]:
     window = [overview.window([box.node for box in boxes])] if overview else []
-    return [
-        {
-            "data": [_frames(layout.nodes, style), _bars(layout.nodes, style), _texts(layout)],
-            "shapes": _shapes(layout, style) + window,
-            "width": round(layout.width),
-            "height": round(layout.height),
-            "least": least,
-        }
-        for layout, least in layouts_of(boxes)
-    ]
+    return [_drawing(each, style, *window) | {"least": least} for each, least in layouts_of(boxes)]
+
+
+def _drawing(layout: Layout, style: DiagramStyle, *more_shapes: Shape) -> dict[str, Any]:
+    return {
+        "data": [_frames(layout.nodes, style), _bars(layout.nodes, style), _texts(layout)],
+        "shapes": [*_shapes(layout, style), *more_shapes],
+        "width": round(layout.width),
+        "height": round(layout.height),
+    }
 
 
 def _overview_axes(overview: Overview | None, share: float) -> dict[str, Any]:

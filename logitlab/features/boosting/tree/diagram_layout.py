@@ -145,12 +145,15 @@ def depths_of(boxes: Sequence[Box]) -> dict[int, int]:
     return depths
 
 
-def top_down(boxes: Sequence[Box], *, brief: bool = False) -> Layout:
-    """The usual layout, root at the top. A `brief` box keeps only the short forms of its facts."""
+def top_down(boxes: Sequence[Box], width: float = WIDTH, *, brief: bool = False) -> Layout:
+    """The usual layout, root at the top, with titles wrapped to aim at this `width`.
+
+    A `brief` box keeps only the short forms of its facts.
+    """
     depths = depths_of(boxes)
     boxes_at_depth = Counter(depths.values())
     contents = {
-        box.node: _content(box, WIDTH / boxes_at_depth[depths[box.node]], brief=brief)
+        box.node: _content(box, width / boxes_at_depth[depths[box.node]], brief=brief)
         for box in boxes
     }
     xs = _centres(boxes, {node: each.width for node, each in contents.items()})

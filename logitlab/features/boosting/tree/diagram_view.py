@@ -19,6 +19,7 @@ from logitlab.features.boosting.tree.diagram_figure import (
     OverviewNode,
     class_key,
     tree_figure,
+    whole_figure,
 )
 from logitlab.features.boosting.tree.diagram_layout import Box, Fact
 from logitlab.features.boosting.tree.growth import CountedTree, GrownTree, Growth, counted_tree
@@ -33,6 +34,7 @@ from logitlab.features.boosting.tree.rules_view import (
 )
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.charts.exports import with_table, with_whole
 from logitlab.kit.charts.theme import direction_colours
 from logitlab.kit.controls import Button, Control, Menu, Slider, bind
 from logitlab.kit.menus import class_menu
@@ -41,11 +43,24 @@ from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.dataset import Observations
 from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.table import Cell
 
 Stage = Literal["grown", "pruned", "finished"]
 TREE_SETTINGS = (ROUND, S.SHOWN_CLASS)
 HOW_TO_READ = say("How to read the charts")
 NODE_HINT = say("Click a node to explain it.")
+NODE_HEADER = (
+    say("Node"),
+    say("Split"),
+    say("Predictor"),
+    say("Threshold"),
+    say("If yes"),
+    say("If no"),
+    say("If missing"),
+    say("Gain"),
+    say("Cover"),
+    say("Value"),
+)
 NODE_KEY = say(
     "The grey bar and the line's thickness show a node's cover, which is its weight of data. The"
     " violet bar shows its split's gain, which is how much it improves the fit."
@@ -104,8 +119,12 @@ def node_controls(study: AnyStudy, tree: NamedTree) -> Iterator[Control]:
 def boxes_of(
     tree: NamedTree, top: int = 0, *, along: int | None = None, stage: Stage = "finished"
 ) -> list[Box]:
-    drawn = tree.drawn(top, along)
-    return [_box(tree, node, drawn, stage) for node in drawn]
+    return _boxes(tree, tree.drawn(top, along), stage)
+
+
+def _boxes(tree: NamedTree, nodes: Sequence[int], stage: Stage) -> list[Box]:
+    drawn, largest_gain = set(nodes), tree.largest_gain(nodes)
+    return [_box(tree, node, drawn, nodes[0], largest_gain, stage) for node in nodes]
 
 
 def overview_nodes(tree: NamedTree, stage: Stage) -> list[OverviewNode]:
@@ -138,9 +157,11 @@ def diagram_key(model: BoostedModel, stage: Stage = "finished") -> Message:
     return sentences(bars, leaves)
 
 
-def _box(tree: NamedTree, node: int, drawn: Sequence[int], stage: Stage) -> Box:
+def _box(
+    tree: NamedTree, node: int, drawn: set[int], top: int, largest_gain: float, stage: Stage
+) -> Box:
     children = tuple(child for child in tree.answers(node) if child in drawn)
-    is_split, cover = node in tree.rules, _cover(tree, node, drawn[0])
+    is_split, cover = node in tree.rules, _cover(tree, node, top)
     facts, headline = [cover], cover
     if isinstance(tree, GrownTree):
         facts.append(Fact(text=say("similarity {value}", value=rounded(tree.similarity(node)))))
@@ -148,7 +169,7 @@ def _box(tree: NamedTree, node: int, drawn: Sequence[int], stage: Stage) -> Box:
         text = say("{count:,} of these rows", count=tree.cases(node))
         facts.append(Fact(text=text, short=counts.rows(tree.cases(node))))
     if is_split:
-        facts.append(headline := _gain(tree, node, drawn))
+        facts.append(headline := _gain(tree.nodes["gain"][node], largest_gain))
     if is_split and stage != "grown" and isinstance(tree, GrownTree):
         facts += _pruning(tree, node)
     if stage == "finished" and tree.is_leaf(node):
@@ -187,9 +208,9 @@ def _cover(tree: NamedTree, node: int, top: int) -> Fact:
     return Fact(text=text, short=short, meter="cover", share=share, figure=cover)
 
 
-def _gain(tree: NamedTree, node: int, drawn: Sequence[int]) -> Fact:
-    text = say("gain {value}", value=rounded(tree.nodes["gain"][node]))
-    return Fact(text=text, short=text, meter="gain", share=tree.gain_share(node, drawn))
+def _gain(gain: float, largest: float) -> Fact:
+    text = say("gain {value}", value=rounded(gain))
+    return Fact(text=text, short=text, meter="gain", share=float(gain / (largest or 1)))
 
 
 def _pruning(tree: GrownTree, node: int) -> Iterator[Fact]:
@@ -231,7 +252,44 @@ def _style(data: Observations, label: int, tree: NamedTree) -> DiagramStyle:
 def path_figure(data: Observations, label: int, tree: NamedTree, leaf: int) -> go.Figure:
     """The diagram with the path to `leaf` highlighted. A deep tree's other branches are folded."""
     style = replace(_style(data, label, tree), path=tree.tree.lineage(leaf))
-    return tree_figure(boxes_of(tree, along=leaf), style)
+    return _with_exports(tree_figure(boxes_of(tree, along=leaf), style), tree, style, "finished")
+
+
+def _with_exports(
+    diagram: go.Figure, tree: NamedTree, style: DiagramStyle, stage: Stage
+) -> go.Figure:
+    """The diagram, with the picture of the whole tree and the table of its nodes."""
+
+    def whole() -> go.Figure:
+        nodes = tree.breadth_first(0, tree.rules)
+        return whole_figure(_boxes(tree, nodes, stage), style)
+
+    header = [*NODE_HEADER, *([say("Rows")] if isinstance(tree, GrownTree | CountedTree) else [])]
+    rows = partial(_node_cells, tree)
+    return with_table(
+        with_whole(diagram, whole), header, lambda: map(rows, sorted(tree.tree.surviving()))
+    )
+
+
+def _node_cells(tree: NamedTree, node: int) -> list[Cell]:
+    """A node's row under `NODE_HEADER`, and its number of rows if that is known."""
+    facts = tree.nodes[node]
+    cases = [tree.cases(node)] if isinstance(tree, GrownTree | CountedTree) else []
+    if tree.is_leaf(node):
+        return [node, say("leaf"), *[None] * 6, facts["cover"], tree.added(node), *cases]
+    rule = tree.rules[node]
+    return [
+        node,
+        split_words(tree, node),
+        tree.schema.features[tree.schema.terms[rule.column].feature].name,
+        rule.threshold if rule.kind == "below" else None,
+        *tree.answers(node),
+        tree.tree.children(node)[0 if facts["missing_left"] else 1],
+        facts["gain"],
+        facts["cover"],
+        None,
+        *cases,
+    ]
 
 
 def tree_chart(
@@ -240,16 +298,19 @@ def tree_chart(
     """The part of the tree around `node`, or else its top."""
     style = replace(_style(data, label, tree), chosen=node)
     boxes = boxes_of(tree, tree.top_for(node or 0), stage=stage)
+    overview = Overview(overview_nodes(tree, stage)) if tree.is_deep else None
+    diagram = _with_exports(tree_figure(boxes, style, overview), tree, style, stage)
     if not tree.is_deep:
-        return Charts([tree_figure(boxes, style)], None if node is None else select_node)
-    overview = Overview(overview_nodes(tree, stage))
+        return Charts([diagram], None if node is None else select_node)
 
     def with_all_parts() -> list[go.Figure]:
         opens = {each: tree.top_for(each) for each in tree.in_order()}
         parts = {each: boxes_of(tree, each, stage=stage) for each in set(opens.values())}
-        return [tree_figure(boxes, style, overview, parts, opens)]
+        return [
+            _with_exports(tree_figure(boxes, style, overview, parts, opens), tree, style, stage)
+        ]
 
-    return Charts([tree_figure(boxes, style, overview)], select_node, offline=with_all_parts)
+    return Charts([diagram], select_node, offline=with_all_parts)
 
 
 def navigation_hint(tree: NamedTree, otherwise: Message = NOTHING) -> Words:

@@ -89,10 +89,8 @@ class NamedTree:
     def cover_share(self, node: int, top: int) -> float:
         return float(self.nodes["cover"][node] / (self.nodes["cover"][top] or 1))
 
-    def gain_share(self, split: int, among: Collection[int]) -> float:
-        """The split's gain as a share of the largest among these nodes."""
-        gains = self.nodes["gain"]
-        return float(gains[split] / (max(gains[each] for each in among if each in self.rules) or 1))
+    def largest_gain(self, among: Collection[int]) -> float:
+        return max((float(self.nodes["gain"][n]) for n in among if n in self.rules), default=0.0)
 
     @property
     def largest_output(self) -> float:
@@ -146,6 +144,10 @@ class NamedTree:
             expanded = set(self.tree.lineage(along)[:-1])
         else:
             expanded = {node for node in self.rules if depths[node] < depths[top] + LEVELS_SHOWN}
+        return self.breadth_first(top, expanded)
+
+    def breadth_first(self, top: int, expanded: Collection[int]) -> list[int]:
+        """`top`, and the children of the `expanded` nodes under it, level by level."""
         order = [top]
         for node in order:
             order += self.answers(node) if node in expanded else ()

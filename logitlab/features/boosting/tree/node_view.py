@@ -6,19 +6,14 @@ from core.arrays import Floats
 from core.boosting.params import BoostingParams
 from logitlab.features.boosting.training import TrainingRun
 from logitlab.features.boosting.tree.growth import GrownTree, Growth, Residuals
-from logitlab.features.boosting.tree.rules_view import (
-    ANSWERS,
-    rounded,
-    rounded_against,
-    rule_words,
-    tidied,
-)
+from logitlab.features.boosting.tree.rules_view import ANSWERS, rounded, rounded_against, rule_words
 from logitlab.features.boosting.tree.split_report import Candidate, Outcome, SplitReport
 from logitlab.kit.blocks import Words
 from logitlab.preparing.schema import Schema
 from logitlab.text import counts
 from logitlab.text.formula import Formula, added, bracketed, formula
 from logitlab.text.message import NOTHING, Message, Phrase, say
+from logitlab.text.numbers import tidied
 from logitlab.text.table import Cell, TextTable
 
 MOST_WRITTEN_OUT = 8

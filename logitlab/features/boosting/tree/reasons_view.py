@@ -4,17 +4,12 @@ from collections.abc import Iterator
 
 from core.boosting.growing import MIN_GAIN
 from logitlab.features.boosting.tree.growth import GrownTree, Pruning
-from logitlab.features.boosting.tree.rules_view import (
-    rounded_against,
-    rule_words,
-    split_words,
-    tidied,
-)
+from logitlab.features.boosting.tree.rules_view import rounded_against, rule_words, split_words
 from logitlab.features.boosting.tree.split_report import Candidate, SplitReport
 from logitlab.text import counts
 from logitlab.text.lists import listed
 from logitlab.text.message import Message, Phrase, say, sentences
-from logitlab.text.numbers import number
+from logitlab.text.numbers import number, tidied
 from logitlab.text.table import Cell, TextTable
 
 MOST_NAMED = 3  # in a sentence; the table has them all

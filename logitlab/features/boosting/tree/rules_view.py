@@ -6,7 +6,7 @@ from logitlab.features.boosting.tree.named_tree import Answer, NamedTree, Rule
 from logitlab.preparing.schema import Schema
 from logitlab.text.lists import joined, listed
 from logitlab.text.message import NOTHING, Message, Phrase, say, strung, verbatim, with_minus
-from logitlab.text.numbers import number, with_unit
+from logitlab.text.numbers import number, tidied, with_unit
 
 LEVELS_NAMED = 4
 ANSWERS: dict[Answer, Message] = {
@@ -87,11 +87,6 @@ def node_label(tree: NamedTree, node: int) -> Message:
     if tree.is_pruned(node) or not tree.tree.survives(node):
         return say("{node}: {what} (pruned)", node=node, what=what)
     return verbatim("{node}: {what}", node=node, what=what)
-
-
-def tidied(value: float) -> float:
-    """Returns the value without floating-point error, so that 1e-17 is shown as 0."""
-    return round(float(value), 9)
 
 
 def rounded(value: float, digits: int = 4) -> str:

@@ -25,7 +25,7 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.text import counts
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences, verbatim
-from logitlab.text.numbers import fixed, p_value, percent
+from logitlab.text.numbers import fixed, numeral, p_value, percent
 from logitlab.text.table import Cell, TextTable
 
 
@@ -213,7 +213,10 @@ def _row_blocks(data: Dataset, model: LinearModel) -> Iterator[Block]:
         return
     yield TextTable(
         [say("Row"), say("Class"), say("Influence (standard errors)")],
-        [[str(row.number), data.classes[row.label], fixed(row.move, 2)] for row in rows],
+        [
+            [numeral(str(row.number), row.number), data.classes[row.label], fixed(row.move, 2)]
+            for row in rows
+        ],
     )
     yield Words(
         say(

@@ -10,10 +10,12 @@ from logitlab.features.linear.coefficients.contrasts import FeatureContrast
 from logitlab.features.linear.coefficients.estimates import Coefficient
 from logitlab.features.linear.estimates_view import term_with_unit
 from logitlab.kit.charts.bars import rows_figure
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import INK, axis, dots, line, rule
 from logitlab.text.message import Phrase, say, verbatim
 from logitlab.text.numbers import number, ratio
+from logitlab.text.table import Cell, estimate_cell
 
 LARGEST_LOG_RATIO = math.log(1e6)
 
@@ -48,9 +50,17 @@ def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go
         tickvals=np.log(ticks).tolist(),
         ticktext=[number(tick, 7) for tick in ticks],
     )
-    return rows_figure(
+    picture = rows_figure(
         [whiskers, points], names, x, say("Term"), title, shapes=[rule(x=0, colour=INK)]
     )
+    if contrasts := [row for row in rows if isinstance(row, FeatureContrast)]:  # in no other table
+        with_table(picture, [say("Contrast"), title], lambda: map(_contrast_cells, contrasts))
+    return picture
+
+
+def _contrast_cells(row: Coefficient) -> list[Cell]:
+    interval = np.exp(row.log_interval) if row.log_interval else None
+    return [_name(row), estimate_cell(ratio(row.log_ratio).value, interval)]
 
 
 def _name(row: Coefficient) -> Phrase:

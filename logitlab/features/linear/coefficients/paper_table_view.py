@@ -29,11 +29,11 @@ from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.terms import Term
 from logitlab.text.message import Message, Phrase, as_figure, say, sentences, verbatim
-from logitlab.text.numbers import fixed, p_value, ratio
+from logitlab.text.numbers import fixed, numeral, p_value, ratio
 from logitlab.text.table import Cell, PaperTable, TextTable
 
 DECIMALS = range(2, 7)
-REFERENCE = as_figure(say("1 (reference)"))
+REFERENCE = as_figure(say("1 (reference)"), value=1.0)
 LEFT_OUT = as_figure(say("left out"))
 
 
@@ -200,8 +200,9 @@ def _odds_ratio(row: Coefficient, decimals: int) -> Cell:
         if log_ratio > LARGEST_LOG_RATIO:
             return ratio(log_ratio)
         if (value := math.exp(log_ratio)) >= 100:
-            return f"{value:,.0f}"
-        return f"< {least:.{decimals}f}" if value < least / 2 else f"{value:,.{decimals}f}"
+            return numeral(f"{value:,.0f}", value)
+        text = f"< {least:.{decimals}f}" if value < least / 2 else f"{value:,.{decimals}f}"
+        return numeral(text, value)
 
     if row.log_interval is None:
         return written(row.log_ratio)
@@ -257,7 +258,7 @@ def _coefficient_table(data: Dataset, table: Coefficients) -> TextTable:
 def _cells(row: Coefficient) -> list[Cell]:
     cells: list[Cell] = [say("intercept") if row.is_intercept else row.term, row.estimate]
     if row.p is not None:
-        cells += [row.std_error, row.z, "< 0.0001" if row.p < 1e-4 else f"{row.p:.4f}"]
+        cells += [row.std_error, row.z, p_value(row.p, 4)]
     odds: list[Cell] = [ratio(row.log_ratio)]
     if row.log_interval:
         low, high = map(ratio, row.log_interval)
@@ -273,11 +274,11 @@ def _fit_table(data: Dataset, model: LinearModel) -> TextTable:
     # AIC counts every coefficient as free, which under a penalty they are not.
     aic: Cell = fit.aic
     if model.options.lam:
-        aic = say("not defined under a penalty")
+        aic = as_figure(say("not defined under a penalty"))
     elif model.options.balance:  # nor is this the highest likelihood, which AIC assumes
-        aic = say("not defined with balancing")
+        aic = as_figure(say("not defined with balancing"))
     elif not data.rows(data.train).is_simple_sample:
-        aic = say("not defined with groups or weights")
+        aic = as_figure(say("not defined with groups or weights"))
     header = [
         say("Training rows"),
         say("Log-likelihood"),
