@@ -53,7 +53,7 @@ def numbers(people):
 
 @pytest.fixture(scope="module")
 def xgboost(numbers):
-    return XGBClassifier(tree_method="exact", base_score=numbers.y.mean(), **TREES).fit(
+    return XGBClassifier(tree_method="exact", base_score=0.5, **TREES).fit(
         numbers.drop(columns="y"), numbers.y
     )
 

@@ -37,7 +37,7 @@ from logitlab.kit.charts.theme import (
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.text.formula import bracketed, chained, formula
-from logitlab.text.message import Message, Phrase, say, verbatim
+from logitlab.text.message import Message, Phrase, as_figure, say, verbatim
 from logitlab.text.numbers import fixed, number
 from logitlab.text.table import Cell, TextTable
 
@@ -161,8 +161,9 @@ def two_minima_part(study: Study) -> list[Block]:
     }
 
     def place(name: str, theta: float) -> Message:
-        cost = fixed(float(COSTS[name].at(theta)), 4)
-        return say("{cost} at θ = {theta}", cost=cost, theta=fixed(theta, 3))
+        cost = float(COSTS[name].at(theta))
+        where = say("{cost} at θ = {theta}", cost=fixed(cost, 4), theta=fixed(theta, 3))
+        return as_figure(where, value=cost)
 
     rows: list[list[Cell]] = [
         [
