@@ -124,7 +124,7 @@ class Feature:
     def describe(self, value: float) -> Phrase:
         """The value as it is shown on screen."""
         if np.isnan(value):
-            return as_figure(say("missing"), value=math.nan)
+            return as_figure(say("missing"), value=np.nan)
         if self.is_date:
             return self.written(value)
         if not self.levels:

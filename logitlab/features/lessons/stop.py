@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
-from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words, charts_in, unfolded
+from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Words, charts_in, unfolded
 from logitlab.kit.controls import Control, Fold, Input, Later, Line, Slider, Stops
 from logitlab.kit.page import Page, nothing
 from logitlab.kit.setting_types import Changes, Setting, SomeSettings
@@ -60,7 +60,7 @@ def under_heading(place: int, select: BlockSelector) -> BlockSelector:
     """Selects among the blocks that follow a heading, which is counted from 0."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
-        flat = list(_unfolded(blocks))
+        flat = list(unfolded(blocks))
         headings = [i for i, b in enumerate(flat) if isinstance(b, Words) and b.tone == "heading"]
         return select(flat[headings[place] :])
 
