@@ -1,13 +1,21 @@
-"""`logitlab report` on the census file, against pandas and statsmodels making the same tables."""
+"""`logitlab report` on 400 rows and on the census file, against pandas and statsmodels."""
 
 import json
 import subprocess
 import sys
 import tempfile
+from functools import partial
 
-from benchmarks.measuring import in_turns, public_file
+import pandas as pd
+
+from benchmarks.measuring import classes_of, in_turns, public_file
 
 LIKE_ADULT = (32_561, 6, (9, 16, 7, 15, 6, 5, 2, 42), "income")
+SMALL_PEER = """
+import sys, pandas as pd, statsmodels.api as sm
+frame = pd.read_csv(sys.argv[1])
+print(sm.Logit(frame.y, sm.add_constant(frame.drop(columns="y"))).fit(disp=0).summary())
+"""
 PEER = """
 import sys, warnings
 import numpy as np, pandas as pd, statsmodels.api as sm
@@ -35,8 +43,28 @@ for name, block in blocks.items():
 """
 
 
+def small_report(folder):
+    """A report on 400 rows, where starting Python's libraries is most of the time."""
+    X, y = classes_of(400, 3)
+    pd.DataFrame(X.round(2), columns=list("abc")).assign(y=y).to_csv(
+        path := f"{folder}/small.csv", index=False
+    )
+    commands = {
+        "ours": [sys.executable, "-m", "logitlab", "report", path],
+        "peer": [sys.executable, "-c", SMALL_PEER, path],
+    }
+    ours, peer = seconds_of(commands, 7).values()
+    print(f"400 rows: {ours:.2f} s; pandas and statsmodels {peer:.2f} s; {ours / peer:.2f}×")
+
+
+def seconds_of(commands, rounds):
+    running = {name: partial(subprocess.check_output, each) for name, each in commands.items()}
+    return in_turns(running, rounds)[0]
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
+        small_report(folder)
         path = public_file("adult.csv", LIKE_ADULT, folder)
         command = [
             sys.executable,
@@ -54,9 +82,7 @@ def main():
             "html": [*command, "html"],
             "peer": [sys.executable, "-c", PEER, path, str(found["reading"]["header_row"])],
         }
-        seconds, _ = in_turns(
-            {name: lambda c=c: subprocess.check_output(c) for name, c in commands.items()}, 3
-        )
+        seconds = seconds_of(commands, 3)
     print(
         f"{path.name}: {len(found['coefficients'])} coefficients ({found['estimator']}); pandas and"
         f" statsmodels {seconds['peer']:.1f} s"

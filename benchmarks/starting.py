@@ -48,9 +48,12 @@ def main():
                 for name, cache in {"cold": f"{folder}/{page}-{repeat}", "warm": full}.items():
                     waits = fresh_server(browser, page, STREAMLIT_RUN, NUMBA_CACHE_DIR=cache)
                     samples[f"/{page}, {name}"].append(waits)
-        print("page | server answers | first visitor | second visitor")
+        print("page | server answers | first visitor | second visitor | start ÷ a bare page's")
+        bare = np.median(samples["three points"], axis=0)[0]
         for name, each in samples.items():
-            print(name, *(f"{seconds:.1f} s" for seconds in np.median(each, axis=0)), sep=" | ")
+            medians = np.median(each, axis=0)
+            ratio = f"{medians[0] / bare:.1f}×"
+            print(name, *(f"{seconds:.1f} s" for seconds in medians), ratio, sep=" | ")
 
 
 if __name__ == "__main__":

@@ -127,7 +127,8 @@ def run(parser: Parser, arguments: list[str], work: Callable[[dict[str, Any]], b
 
 def _deliver(given: dict[str, Any], work: Callable[[dict[str, Any]], bytes]) -> int:
     try:
-        with job(held=[]):  # so that no large result is worked out twice
+        # Results are held, so that no large one is worked out twice.
+        with job(held=[], waits_for_numba=False):
             content = work(given)
         if given["output"]:
             given["output"].write_bytes(content)

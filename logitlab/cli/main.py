@@ -4,7 +4,7 @@ import sys
 from io import TextIOWrapper
 from typing import cast
 
-from logitlab.launch import start_app
+from logitlab.launch import import_app, start_app
 
 USAGE = """usage: logitlab [STREAMLIT OPTIONS]   start the app, for example with --server.port 8600
        logitlab report FILE [...]     write a report; see logitlab report --help
@@ -16,14 +16,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # piped on Windows, they cannot spell λ or Hangul
         cast(TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = sys.argv[1:]
-    if arguments[:1] == ["report"]:
-        from logitlab.cli.commands import report
-
-        sys.exit(report(arguments[1:]))
-    if arguments[:1] == ["predict"]:
-        from logitlab.cli.commands import predict
-
-        sys.exit(predict(arguments[1:]))
+    if arguments[:1] in (["report"], ["predict"]):
+        sys.exit(getattr(import_app("logitlab.cli.commands"), arguments[0])(arguments[1:]))
     if arguments[:1] in (["-h"], ["--help"]):
         print(USAGE)
     elif arguments and not arguments[0].startswith("-"):

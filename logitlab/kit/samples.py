@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
-from sklearn import datasets
 
 from core.arrays import Floats, Ints
 from core.linear.losses import sigmoid
@@ -24,6 +25,10 @@ class Sample:
     points: Points | None = None  # set for generated samples, which take a size and a noise
 
 
+def _datasets() -> ModuleType:
+    return import_module("sklearn.datasets")  # slow to import, and a user's file needs none of it
+
+
 def _line(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
     generator = np.random.RandomState(seed)
     X = generator.uniform(0, 3, (size, 2))
@@ -33,19 +38,19 @@ def _line(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
 
 def _blobs(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
     centres = [[-2.2, -0.6], [0, 0.6], [2.2, -0.6]]
-    X, y = datasets.make_blobs(
+    X, y = _datasets().make_blobs(
         size, centers=centres, cluster_std=0.2 + 2.6 * noise, random_state=seed
     )
     return X, y
 
 
 def _moons(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
-    X, y = datasets.make_moons(size, noise=noise, random_state=seed)
+    X, y = _datasets().make_moons(size, noise=noise, random_state=seed)
     return X, y
 
 
 def _circles(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
-    X, y = datasets.make_circles(size, noise=0.7 * noise, factor=0.45, random_state=seed)
+    X, y = _datasets().make_circles(size, noise=0.7 * noise, factor=0.45, random_state=seed)
     return X, y
 
 
@@ -168,7 +173,7 @@ def sample_csv(name: str, size: int = 300, noise: float = 0.25, seed: int = 0) -
         frame = pd.DataFrame(X.round(3), columns=["x₁", "x₂"])
         labels = np.array(["A", "B", "C"])[y]
     elif name in ("iris", "wine", "breast_cancer"):
-        bunch = getattr(datasets, f"load_{name}")(as_frame=True)
+        bunch = getattr(_datasets(), f"load_{name}")(as_frame=True)
         frame = bunch.data.rename(columns=lambda column: column.replace("_", " "))
         labels = np.array(
             [f"cultivar {k}" for k in "123"] if name == "wine" else bunch.target_names

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold, train_test_split
+import pandas as pd
 
 from core.arrays import Bools, Floats, Ints
 from core.weighted_statistics import Counts, cases_in, rows_of_cases, tally
@@ -174,6 +174,8 @@ def _held_size(totals: Ints, fraction: float) -> int:
 
 
 def _held_units(y: Ints, fraction: float, seed: int) -> Bools:
+    from sklearn.model_selection import train_test_split  # slow to import, and folds need none
+
     totals, is_held = np.bincount(y), np.zeros(len(y), dtype=bool)
     if size := _held_size(totals, fraction):
         movable = np.flatnonzero(totals[y] > 1)
@@ -183,15 +185,20 @@ def _held_units(y: Ints, fraction: float, seed: int) -> Bools:
 
 
 def _dealt_units(y: Ints, folds: int, seed: int) -> Ints:
-    """Each unit's fold; −1 for a class's only unit."""
+    """Each unit's fold; −1 for a class's only unit.
+
+    Each class in turn is dealt round the folds, and then shuffled. That gives the folds of
+    scikit-learn's `StratifiedKFold`, which takes longer to import than a small report to write.
+    """
     totals, fold_of = np.bincount(y), np.full(len(y), -1)
     folds = min(folds, int(totals.max()))
     if folds < 2:
         return fold_of
-    common = np.flatnonzero(totals[y] >= folds)
-    splitter = StratifiedKFold(folds, shuffle=True, random_state=seed)
-    for fold, (_, held) in enumerate(splitter.split(common, y[common])):
-        fold_of[common[held]] = fold
+    generator, dealt = np.random.RandomState(seed), 0
+    for label in pd.unique(y[totals[y] >= folds]):
+        hand = np.sort(np.arange(dealt, dealt + totals[label]) % folds)
+        fold_of[y == label] = generator.permutation(hand)
+        dealt += totals[label]
     # Rarer classes are dealt out in turn, which leaves some of each in every fitted part.
     rare = np.flatnonzero((totals[y] < folds) & (totals[y] > 1))
     fold_of[rare[np.argsort(y[rare], kind="stable")]] = np.arange(len(rare)) % folds

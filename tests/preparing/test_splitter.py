@@ -127,10 +127,11 @@ def test_a_share_in_time_takes_the_latest_groups_even_if_one_has_a_blank():
     assert np.flatnonzero(held).tolist() == list(range(30, 40))
 
 
-def test_plain_folds_are_scikit_learns():
-    y = np.random.default_rng(0).integers(3, size=90)
-    theirs = StratifiedKFold(4, shuffle=True, random_state=7).split(y, y)
-    for (_, held), (_, places) in zip(Splitter(y=y, seed=7).folds(4), theirs, strict=True):
+@pytest.mark.parametrize("seed", range(8))
+def test_plain_folds_are_scikit_learns(seed):
+    y, folds = np.random.default_rng(seed).integers(2 + seed % 3, size=90 + seed), 2 + seed
+    theirs = StratifiedKFold(folds, shuffle=True, random_state=seed).split(y, y)
+    for (_, held), (_, places) in zip(Splitter(y=y, seed=seed).folds(folds), theirs, strict=True):
         assert (np.flatnonzero(held) == places).all()
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
-from scipy.stats import rankdata
 
 from core.arrays import Array, Floats, Ints
 from logitlab.features.effects.shap import Swarm, extreme_levels
@@ -120,7 +120,7 @@ def _styles_of(feature: Feature, values: Floats) -> Ints:
     if feature.levels:
         kinds[present] = LEVEL
     elif present.any():
-        ranks = rankdata(values[present])
+        ranks = pd.Series(values[present]).rank().to_numpy()
         share = (ranks - ranks.min()) / np.ptp(ranks) if np.ptp(ranks) else np.full(len(ranks), 0.5)
         kinds[present] = np.digitize(share, [1 / 3, 2 / 3])
     return kinds

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import xlogy
-from sklearn import metrics as sklearn_metrics
 
 from core import metrics
 from core.arrays import Array, Floats, Ints
@@ -19,7 +18,7 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.splitting import Part
 
-MOST_CURVES = 12
+MOST_CURVES, MOST_POINTS = 12, 400
 
 
 @dataclass(frozen=True)
@@ -118,21 +117,24 @@ def against_rest(rows: Rows, label: int) -> Rows:
 
 
 def _curves(label: int, rows: Rows, p: Floats) -> Curves:
-    weighted = {"sample_weight": rows.weights}
-    false_rate, true_rate, _ = sklearn_metrics.roc_curve(rows.y, p, **weighted)
-    precision, recall, _ = sklearn_metrics.precision_recall_curve(rows.y, p, **weighted)
+    ranked = ranking(rows.y == 1, p, rows.weights)
+    recall, false_rate = ranked.found / ranked.positives, ranked.false_alarms / ranked.negatives
+    precision = np.divide(ranked.found, ranked.taken, np.ones(len(recall)), where=ranked.taken > 0)
+    drawn = np.arange(len(recall))
+    if len(drawn) > MOST_POINTS:  # evenly along the curve, since a rare class rises in few rows
+        drawn = np.unique(np.searchsorted(recall + false_rate, np.linspace(0, 2, MOST_POINTS)))
     area = roc_area(rows, *roc_influence(rows, p))
     return Curves(
         label=label,
-        roc=np.array([false_rate, true_rate])[:, thinned(len(true_rate))],
+        roc=np.array([false_rate, recall])[:, drawn],
         auc=area.value,
         auc_interval=area.interval and (max(0.0, area.interval[0]), min(1.0, area.interval[1])),
-        precision_recall=np.array([recall, precision])[:, thinned(len(recall))],
-        average_precision=float(-np.diff(recall) @ precision[:-1]),
+        precision_recall=np.array([recall, precision])[:, drawn],
+        average_precision=float(np.diff(recall) @ precision[1:]),
         calibration=calibration(rows, p),
     )
 
 
-def thinned(count: int, most: int = 400) -> Ints:
+def thinned(count: int, most: int = MOST_POINTS) -> Ints:
     """Evenly spaced positions, with both ends."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)

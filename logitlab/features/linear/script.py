@@ -4,10 +4,10 @@ import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
-import sklearn
 from scipy.linalg import orth
 from scipy.optimize import minimize
 from scipy.special import logsumexp
@@ -112,7 +112,7 @@ def linear_recipe(data: Dataset, model: LinearModel, refits: Sequence[LinearMode
         _predict_source(data, model),
     ]
     return Recipe(
-        library=f"scikit-learn {sklearn.__version__}",
+        library=f"scikit-learn {version('scikit-learn')}",
         imports=[line for name, line in IMPORTS.items() if name in "".join(functions)],
         functions=functions,
         fitting=partial(_fit_call, data, model, "fit_lasso" if own_lasso else "fit_logistic"),

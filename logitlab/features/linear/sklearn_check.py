@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from core.arrays import Floats, Ints
 from core.linear.penalties import lambda_to_c
@@ -40,6 +39,8 @@ def sklearn_arguments(model: LinearModel, rows: float, classes: int) -> dict[str
 
 def logistic_regression(C: float, **arguments: Any) -> Any:
     """scikit-learn's LogisticRegression, which from version 1.10 takes alpha = 1/C for C."""
+    from sklearn.linear_model import LogisticRegression  # slow to import, and seldom needed
+
     if "alpha" in LogisticRegression().get_params():
         return LogisticRegression(alpha=1 / C, **arguments)
     return LogisticRegression(C=C, **arguments)
