@@ -15,6 +15,7 @@ from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from logitlab.app.server import scripts
+from logitlab.launch import import_app
 
 FRAME_ROUTE = "_logitlab/frame"
 RESERVED_FOLDERS = {"_stcore", "app", "auth", "component", "media", "static"}  # Streamlit's
@@ -22,9 +23,8 @@ RESERVED_FOLDERS = {"_stcore", "app", "auth", "component", "media", "static"}  #
 
 def lifespan(_: st.App) -> AbstractAsyncContextManager[None]:
     print("  Preparing the app...", flush=True)
-    from logitlab.app.server.startup import serving
-
-    return serving()
+    serving: AbstractAsyncContextManager[None] = import_app("logitlab.app.server.startup").serving()
+    return serving
 
 
 def routes() -> list[Route]:
