@@ -38,6 +38,7 @@ from logitlab.catalog import MODEL_PAGES
 from logitlab.errors import DataError
 from logitlab.export.predictions import scored_frame
 from logitlab.export.report import report_html
+from logitlab.features.pin.pin_view import with_pin
 from logitlab.features.scoring.new_file import table_to_score
 from logitlab.features.scoring.new_rows_view import cell_notes, reading_notes
 from logitlab.features.scoring.scales import with_factors
@@ -227,7 +228,7 @@ class Lab:
             check_among(S.TAB.key, name, self._page.tabs)
             shown, study = self._page.tabs[name], self._changed(settings, ["tab", "lang"])
             study = replace(study, settings=study.settings.changed({self._page.tab: name}))
-            blocks = shown.view(study)
+            blocks = with_pin(study, name, shown.view(study))
             _check_shown(study, shown, blocks, asked={*self._inputs.texts, *settings})
             cautions = [Words(each, "warning") for each in warnings_of(study, name)]
             return View(shown.label, [*blocks, *cautions])

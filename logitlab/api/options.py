@@ -21,6 +21,7 @@ from logitlab.kit.controls import Offer
 from logitlab.kit.files import File, accepted, shaped
 from logitlab.kit.model import Model
 from logitlab.kit.page import Page, models_of
+from logitlab.kit.pin import resolve_pin
 from logitlab.kit.setting_types import Changes, Setting, Settings, UnreadableError
 from logitlab.kit.study import AnyStudy, Study, resolve_settings
 from logitlab.kit.trained_page import TrainedPage
@@ -97,6 +98,22 @@ def checked_study(
     _check_owner(page, [OPTIONS[key] for key in given.values if key in OPTIONS], spelling)
     study = page.study(name, table, settings)
     _check_names(study, settings, spelling)
+    return _with_checked_pin(study, spelling)
+
+
+def _with_checked_pin(study: Study, spelling: Spelling) -> Study:
+    name, pinnable = spelling.name(S.PIN.key), {each.key: each for each in study.page.pinnable}
+    for key, texts in S.PIN.by_key(study.settings).items():
+        if (key, texts) != (S.PINNED_PAGE, [study.page.name]):
+            check_among(name, key, pinnable)
+            parsed(pinnable[key], texts, replace(spelling, name=f"{name} {{}}".format))
+    study, misfits = resolve_pin(study)
+    for _, entry in misfits:
+        raise DataError(
+            say(
+                "{name} cannot be {given} with this data and model.", name=name, given=quoted(entry)
+            )
+        )
     return study
 
 
@@ -282,7 +299,10 @@ def keyword_texts(
         if key not in among:
             fault = say("There is no setting {name}.", name=quoted(key))
             raise TypeError(str(sentences(fault, _suggestion(key, [*others, *among]))))
-    return {key: list(_texts(value)) or [""] for key, value in keywords.items()}
+    texts = {key: list(_texts(value)) or [""] for key, value in keywords.items()}
+    if isinstance(pin := keywords.get(S.PIN.key), Mapping):  # in which an empty list counts too
+        texts[S.PIN.key] = list(_texts(keyword_texts(pin, [S.PINNED_PAGE], among)))
+    return texts
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -87,7 +87,7 @@ def predict(arguments: list[str]) -> int:
         default=False,
         help="Adds each column's share of the log-odds, as shap(column), and shap(base).",
     )
-    parser.add_settings(OPTIONS)
+    parser.add_settings({key: each for key, each in OPTIONS.items() if each is not S.PIN})
     for each in S.READING:
         parser.add_like(NEW + each.key, each, f"As {flag(each.key)}, for NEW.")
     parser.add_like(NEW + MULTIPLY.key, MULTIPLY, str(MULTIPLY.help))

@@ -26,6 +26,7 @@ from logitlab.features.evaluation.thresholds_view import (
     outcome,
     usual_share,
 )
+from logitlab.features.pin.pin_view import PIN_HEADING, pin_summary
 from logitlab.features.setup.offers_view import leak_offers
 from logitlab.features.setup.sampling_view import group_offers, weights_offers
 from logitlab.kit import settings as S
@@ -84,6 +85,7 @@ def first_page(
     sections = [
         (say("What was predicted"), sentences(*_task(study))),
         (say("How accurate it is"), sentences(*_quality(study, models), caution)),
+        (PIN_HEADING, pin_summary(study)[0] if study.settings[S.PIN] else NOTHING),
         (say("Using the predictions"), sentences(*_action(study, models))),
         (say("The main drivers"), sentences(*_introduction(study, models, ranked))),
     ]

@@ -6,6 +6,7 @@ from typing import Any
 from core import metrics
 from core.ranking import Ranking
 from logitlab.errors import DataError
+from logitlab.features.compare.differences import Predictions, differences
 from logitlab.features.effects.drivers import rank_columns
 from logitlab.features.evaluation.evaluation_tab import NEEDS_TWO_CLASSES
 from logitlab.features.evaluation.gains_view import fills_capacity, top_shares
@@ -35,6 +36,8 @@ from logitlab.features.linear.design_matrix import LinearOptions
 from logitlab.features.linear.estimates_view import model_warnings
 from logitlab.features.linear.marginal_effects import MarginalEffect, marginal_effects
 from logitlab.features.linear.model import LinearModel, linear_model, usual_method
+from logitlab.features.pin.changes import changed_cases, changed_settings, have_same_rows
+from logitlab.features.pin.comparison_view import paired_predictions
 from logitlab.features.setup.adjustments_view import in_force
 from logitlab.features.setup.columns import Role, profile, roles
 from logitlab.features.setup.notes_view import notes_of
@@ -43,6 +46,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.model import Model
 from logitlab.kit.page import models_of, warnings_of
 from logitlab.kit.page_model import PageModel
+from logitlab.kit.pin import pinned_study
 from logitlab.kit.study import AnyStudy, Study, additions_of
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.preparing.dataset import Dataset, Observations
@@ -51,6 +55,12 @@ from logitlab.reading.table import Table
 from logitlab.text.message import Message, for_programs
 
 NO_ESTIMATES: dict[str, Any] = {"estimator": None, "separation": [], "coefficients": []}
+MEASURE_KEYS = {
+    "log loss": "log_loss",
+    "Brier score": "brier",
+    "ROC area": "auc",
+    "accuracy": "accuracy",
+}
 
 
 def _part_key(part: Part) -> str:
@@ -75,7 +85,7 @@ def summary_of(study: AnyStudy) -> dict[str, Any]:
             "scores": {each.json_key: _scores(study, each.model) for each in models},
             "drivers": [data.features[each.feature].name for each in drivers],
             "decisions": {each.json_key: _decision(study, each) for each in models},
-        }
+        } | ({"pinned": _pinned(study)} if study.settings[S.PIN] else {})
     notes = [*notes_of(study), *warnings_of(study), in_force(study.page, study), *more_notes]
     return {
         "rows_read": table.file_rows,
@@ -91,6 +101,31 @@ def summary_of(study: AnyStudy) -> dict[str, Any]:
         **estimates,
         **results,
     }
+
+
+def _pinned(study: Study) -> dict[str, Any]:
+    """The pinned model's settings where they differ, its scores, and the paired differences."""
+    pinned = pinned_study(study, {})
+    pairs = paired_predictions(pinned, study) if have_same_rows(pinned, study) else {}
+    return {
+        "settings": {
+            each.key: value for each, (value, _) in changed_settings(pinned, study).items()
+        },
+        "scores": {each.json_key: _scores(pinned, each.model) for each in models_of(pinned)},
+        "differences": {
+            each.json_key: _differences(study.data, *pairs[each.title])
+            for each in models_of(study)
+            if pairs
+        },
+    }
+
+
+def _differences(data: Dataset, pinned: Predictions, current: Predictions) -> dict[str, Any]:
+    advantages = {
+        MEASURE_KEYS[measure]: {"advantage": each.gain.value, "interval": each.gain.interval}
+        for measure, each in differences(data, pinned, current).items()
+    }
+    return {**advantages, "changed": changed_cases(pinned, current)[0]}
 
 
 def _validation(data: Observations) -> dict[str, Any]:

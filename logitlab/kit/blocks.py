@@ -60,9 +60,9 @@ class Charts:
 class Words:
     text: Message
     # A hint says what to click, so the report leaves it out.
-    tone: Literal["plain", "lead", "small", "hint", "heading", "formula", "item", "warning"] = (
-        "plain"
-    )
+    tone: Literal[
+        "plain", "lead", "pinned", "small", "hint", "heading", "formula", "item", "warning"
+    ] = "plain"
 
 
 @dataclass(frozen=True, kw_only=True)

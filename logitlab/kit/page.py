@@ -88,6 +88,7 @@ class Page(Generic[Subject]):
     warnings: Callable[[Subject], Iterable[Message]] | None = None  # if not the models' own
     findings: Callable[[Subject], list[Block]] = nothing  # what its report opens with
     preparing: SomeSettings = S.PREPARING  # how its rows and classes can be chosen
+    may_pin: Callable[[Setting[Any]], bool] = lambda setting: True  # see `pinnable`
 
     @cached_property
     def tab(self) -> Choice:
@@ -111,8 +112,20 @@ class Page(Generic[Subject]):
         of_data: SomeSettings = (S.SIZE, S.NOISE, *S.READING, *self.preparing, S.CLICK_CLASS)
         of_tabs = (setting for tab in self.tabs.values() for setting in tab.settings)
         of_report = S.REPORTING if self.model_settings else ()
-        every = (S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs, *of_report)
+        pin = (S.PIN,) if self.pinnable else ()
+        every = (S.DATA, self.tab, *self.model_settings, *of_data, *of_tabs, *of_report, *pin)
         return tuple(dict.fromkeys(every))
+
+    @cached_property
+    def pinnable(self) -> SomeSettings:
+        """The settings in which a pinned model can differ from the current one."""
+        every = (*self.model_settings, *S.PINNED_WITH_MODEL) if self.model_settings else ()
+        return tuple(filter(self.may_pin, dict.fromkeys(every)))
+
+    def shows_pin(self, tab: str, settings: Settings) -> bool:
+        """Whether the tab is about the page's model, and so can compare it with a pinned one."""
+        ignored = {*self.tabs[tab].ignored(settings)} - {S.THRESHOLD}
+        return bool(self.pinnable) and ignored.isdisjoint(self.model_settings)
 
     def sliders_on(self: "Page[Any]", tab: str, study: AnyStudy) -> list[Control]:
         """The page's sliders that act on the tab."""
@@ -127,7 +140,13 @@ class Page(Generic[Subject]):
         """The chosen values, by key, over those that the page starts with on that data."""
         data = chosen.get(S.DATA.key, self.sample)
         starting = {s.key: s.on_samples[data] for s in self.settings if data in s.on_samples}
-        return Settings({S.DATA.key: data, **starting, **chosen})
+        settings = Settings({S.DATA.key: data, **starting, **chosen})
+        return settings if self.owns_pin(settings) else settings.changed({S.PIN: ()})
+
+    def owns_pin(self, settings: Settings) -> bool:
+        """Whether the settings' pin, if any, applies here. One made on another page does not."""
+        made_on = S.PIN.by_key(settings).get(S.PINNED_PAGE, [self.name])
+        return not settings[S.PIN] or (made_on == [self.name] and bool(self.pinnable))
 
     def study(self, name: str, table: Table, settings: Settings) -> Study:
         return study_of(self, name, table, settings)

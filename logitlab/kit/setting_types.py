@@ -175,6 +175,24 @@ class Names(Setting[tuple[str, ...] | None]):
         return tuple(texts)
 
 
+class Assignments(Names):
+    """Other settings' values, each as KEY=VALUE. A list repeats its key."""
+
+    def _read(self, text: str) -> tuple[str, ...]:
+        if text and "=" not in text:
+            raise UnreadableError(say("SETTING=VALUE"))
+        return super()._read(text)
+
+    def entries(self, values: "Changes") -> tuple[str, ...]:
+        return tuple(f"{s.key}={text}" for s, value in values.items() for text in s.format(value))
+
+    def by_key(self, settings: "Settings") -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for key, _, text in (entry.partition("=") for entry in settings.names(self)):
+            found.setdefault(key, []).append(text)
+        return found
+
+
 SomeSettings = tuple[Setting[Any], ...]
 Changes = Mapping[Setting[Any], Any]
 

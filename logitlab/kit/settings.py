@@ -5,6 +5,7 @@ import re
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import (
     HUGE,
+    Assignments,
     Choice,
     Codec,
     Flag,
@@ -626,6 +627,30 @@ UNITS = Amounts(
         "COLUMN=AMOUNT: gives a numeric predictor's odds ratio per this increase, such as 10 years."
     ),
     refers=Refers.COLUMN_VALUE,
+)
+
+PIN = Assignments(
+    "pin",
+    label=say("Pinned model"),
+    default=(),
+    help=say(
+        "SETTING=VALUE: a second model to compare with, such as max_depth=2. Its other settings are"
+        " the same. For a list, repeat the setting: features=age features=sex."
+    ),
+    per_target=True,
+)
+PINNED_PAGE = "model"  # the key of a pin's entry that names the page which it was made on
+# A pin holds these besides the model's own settings.
+PINNED_WITH_MODEL = (
+    FEATURES,
+    CATEGORICAL,
+    NUMERIC,
+    NOISE_COLUMNS,
+    AXES_ONLY,
+    BLANKS,
+    WITHOUT_ROWS,
+    EDITS,
+    EDITED,
 )
 
 

@@ -1,6 +1,6 @@
 """A table and settings → a Study: settings that suit the table, a Dataset, and two axes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +25,7 @@ from logitlab.preparing.prepare import class_names, prepare
 from logitlab.preparing.roles import default_features
 from logitlab.preparing.shaping import file_column, names_in, source_of, without_date_parts
 from logitlab.preparing.target_guess import TargetGuess, guess_target
-from logitlab.preparing.times import date_columns
+from logitlab.preparing.times import date_columns, split_part
 from logitlab.reading.labels import find_label, place_of_label
 from logitlab.reading.table import Table
 
@@ -82,6 +82,9 @@ class AnyStudy:
         others = map(self.table.column, choices_of(self.settings).sampling_columns)
         named = {self.target, *self.columns_as_features, *(each.name for each in others)}
         named |= condition_columns(self.settings, self.table)
+        # A part of a date that only the pinned model uses is not in this table.
+        pinned = pinned_features(self.settings)
+        named |= {name if name in self.table.columns else split_part(name)[1] for name in pinned}
         return frozenset(file_column(self.table, name) for name in named - {""})
 
     @property
@@ -122,12 +125,15 @@ def choices_of(settings: Settings) -> Choices:
     )
 
 
-def named_columns(settings: Settings, roles: Iterable[Setting[Any]] = S.ROLES) -> frozenset[str]:
-    """The target, the features, and the columns of counts, weights, groups and times."""
+def named_columns(settings: Settings, roles: Sequence[Setting[Any]] = S.ROLES) -> frozenset[str]:
+    """The target, both models' features, and the columns of counts, weights, groups and times."""
     switched_off = [each for each in (S.GROUP, S.TIME) if settings[each] == NONE]
-    return frozenset(
-        name for each in roles if each not in switched_off for name in settings.texts(each)
-    )
+    named = (name for each in roles if each not in switched_off for name in settings.texts(each))
+    return frozenset(named).union(pinned_features(settings) if S.FEATURES in roles else ())
+
+
+def pinned_features(settings: Settings) -> list[str]:
+    return list(filter(None, S.PIN.by_key(settings).get(S.FEATURES.key, ())))
 
 
 def condition_columns(settings: Settings, table: Table | None) -> frozenset[str]:

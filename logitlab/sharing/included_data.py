@@ -9,7 +9,7 @@ import numpy as np
 
 from logitlab.errors import DataError
 from logitlab.kit.files import File
-from logitlab.kit.study import AnyStudy
+from logitlab.kit.study import AnyStudy, pinned_features
 from logitlab.limits import sizes
 from logitlab.preparing.filtering import conditions_of
 from logitlab.preparing.labelling import LabelledColumn
@@ -79,7 +79,12 @@ def _with_named_values(table: Table) -> list[str]:
 def disguised_column(study: AnyStudy) -> str | None:
     """The group column, whose identifiers no model needs unless it has another use."""
     sampling = study.whole.sampling
-    others = (*study.whole.feature_names, sampling.time_column, sampling.weights_column)
+    others = (
+        *study.whole.feature_names,
+        *pinned_features(study.settings),
+        sampling.time_column,
+        sampling.weights_column,
+    )
     return (
         None
         if sampling.group_column in (*others, *_with_named_values(study.table))

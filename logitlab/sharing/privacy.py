@@ -6,6 +6,7 @@ from typing import Any
 from logitlab.catalog import SETTINGS
 from logitlab.features.logistic.settings import ODDS_SOURCE, ODDS_STEP, START, TERM
 from logitlab.kit import settings as S
+from logitlab.kit.pin import pinned_values, with_pinned_values
 from logitlab.kit.setting_types import Changes, Refers, Setting, Settings
 from logitlab.kit.study import AnyStudy, condition_columns, named_columns
 from logitlab.preparing.added_terms import pair_in
@@ -57,7 +58,15 @@ def in_use_only(settings: Settings, table: Table | None = None, *data: Observati
         changes |= {S.EDITS: (), S.EDITED: ()}
     if settings[TERM] and not changes[TERM] and settings[ODDS_SOURCE] == "fitted":
         changes |= {ODDS_STEP: None, START: None}  # or another feature would get them
-    return settings.changed(changes)
+    kept = settings.changed(changes)
+    return _with_short_pin(kept, settings, table) if settings[S.PIN] else kept
+
+
+def _with_short_pin(kept: Settings, whole: Settings, table: Table | None) -> Settings:
+    """The kept settings with a pin of only what differs, and what the pinned model uses."""
+    values, _ = pinned_values(whole, SETTINGS)
+    pinned = in_use_only(whole.changed({**values, S.PIN: ()}), table)
+    return with_pinned_values(kept, {s: pinned[s] for s in values if pinned[s] != kept[s]})
 
 
 def _columns_with_code(table: Table, code: str) -> set[str]:

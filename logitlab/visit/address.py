@@ -165,7 +165,7 @@ def link_of(visit: Visit, scene: Scene, drawn: Changes) -> Parameters:
 def data_reference(visit: Visit, scene: Scene) -> DataReference:
     if (own := visit.own.get(visit.data)) is None:
         return DataReference()
-    features = scene.settings.names(S.FEATURES)
+    features = named_columns(scene.settings, [S.FEATURES])
     if scene.model and scene.study and not scene.is_without_rows:
         return own.reference(scene.table, scene.study.columns_in_use, features)
     table = scene.table

@@ -54,11 +54,15 @@ def renamed(values: Mapping[str, Any], moved: Mapping[str, str]) -> dict[str, An
     return dict(values) | {
         each.key: each.value_of(_renamed_text(each, text, moved) for text in texts)
         for each in ALL
-        if each.refers and (texts := Settings(values).texts(each))
+        if (each.refers or each is S.PIN) and (texts := Settings(values).texts(each))
     }
 
 
 def _renamed_text(setting: Setting[Any], text: str, moved: Mapping[str, str]) -> str:
+    if setting is S.PIN:
+        key, _, value = text.partition("=")
+        is_known = key in SETTINGS and SETTINGS[key].refers
+        return f"{key}={_renamed_text(SETTINGS[key], value, moved)}" if is_known else text
     if setting.refers is Refers.COLUMN_PAIR:
         pair = max(splits_of(text), key=lambda names: len(moved.keys() & names), default=())
         return "*".join(moved.get(name, name) for name in pair) if moved.keys() & pair else text
@@ -122,6 +126,10 @@ class ChosenSettings:
         if self.is_spelt_out and not scene.is_excerpt:
             self._forget_the_usual(scene.table, scene.settings)
         said, chosen = scene.link_settings({}), Settings(self.values)
+        # A link's pin has only what differs, and the rest must not follow the sliders from now on.
+        if scene.study and (pin := scene.settings[S.PIN]):
+            is_whole = S.PIN.by_key(chosen).keys() == S.PIN.by_key(scene.settings).keys()
+            self.values |= {} if is_whole else {S.PIN.key: pin}
         self.is_spelt_out = False
         self.shown = {
             each.key: said[each]
@@ -208,7 +216,7 @@ class ChosenSettings:
         differing = [s for s in page.settings if s.key in linked and then[s] != now[s]]
         if S.SHEET in differing:
             return
-        kept = {*OF_DATA, *(TIED_TO_TARGET if S.TARGET in differing else ())}
+        kept = {*OF_DATA, S.PIN, *(TIED_TO_TARGET if S.TARGET in differing else ())}
         kept.update(*(reset_by(each) for each in differing if each in OF_DATA))
         self.values |= {each.key: then[each] for each in differing if each not in kept}
 
@@ -270,5 +278,5 @@ def _keys(settings: Iterable[Setting[Any]]) -> list[str]:
 
 def _with_special_roles(settings: Settings) -> tuple[str, ...]:
     """The columns that a special role keeps from being usual features. Time does not."""
-    taken = named_columns(settings, (each for each in S.SPECIAL_ROLES if each is not S.TIME))
+    taken = named_columns(settings, [each for each in S.SPECIAL_ROLES if each is not S.TIME])
     return tuple(sorted(taken - {*settings.names(S.FEATURES)}))

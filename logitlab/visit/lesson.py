@@ -83,9 +83,8 @@ class OpenStop:
         visit = Visit(page=stop.as_page, pinned={name: data}, tabs={name: stop.tab})
         visit.own = self.lab.own if self.lab else visit.own
         starting = {each.key: value for each, value in {**stop.settings, **(changes or {})}.items()}
-        linked = {
-            each.key: self.linked[each.key] for each in stop.controls if each.key in self.linked
-        }
+        keys = (each.key for each in (*stop.controls, S.PIN))
+        linked = {key: self.linked[key] for key in keys if key in self.linked}
         visit.chosen[data] = ChosenSettings(values=starting | linked, unchecked=linked)
         return visit
 
@@ -134,6 +133,7 @@ class OpenStop:
         else:
             settings = scene.link_settings(drawn)
             values = {each: settings[each] for each in self.stop.controls}
+            values |= {S.PIN: settings[S.PIN]} if settings[S.PIN] else {}
         held = {each.key: each.format(value) for each, value in values.items()}
         return {"v": [VERSION], **self.link_to(self.number), **held, **self._data_parameters()}
 
@@ -157,11 +157,11 @@ class OpenStop:
 
 
 def _controls_of(lesson: Lesson, number: int, *, on_own_data: bool) -> SomeSettings:
-    """The controls that a stop's link may hold. On a file, the stop may fall back to its sample."""
+    """The settings that a stop's link may hold. On a file, the stop may fall back to its sample."""
     stop = lesson.stops[number - 1]
     if not on_own_data:
-        return stop.controls
-    both = dict.fromkeys((*stop.on_own_data.controls, *stop.controls))
+        return *stop.controls, S.PIN
+    both = dict.fromkeys((*stop.on_own_data.controls, *stop.controls, S.PIN))
     return tuple(each for each in both if each not in COPIED)
 
 

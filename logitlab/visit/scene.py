@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from logitlab.errors import DataError, StoppedError
+from logitlab.features.pin.pin_view import with_pin
 from logitlab.features.setup.offers_view import offers_before_target, offers_for, study_offers
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import (
@@ -21,6 +22,7 @@ from logitlab.kit.controls import Offer
 from logitlab.kit.files import Misfit, resolve_shaping, sample_file, shaped, table_of
 from logitlab.kit.html.markup import html_of
 from logitlab.kit.page import Page, warnings_of
+from logitlab.kit.pin import resolve_pin
 from logitlab.kit.setting_types import Changes, Settings
 from logitlab.kit.study import AnyStudy, Study, named_columns, resolve_settings, target_guess
 from logitlab.preparing.conditions import column_of_condition
@@ -97,8 +99,8 @@ def scene_of(page: Page[Any], settings: Settings, own: OwnData | None) -> Scene:
         if scene.table is not None:
             scene.settings, scene.misfits = resolve_settings(scene.table, settings)
             scene.table = shaped(scene.table, scene.settings)
-            scene.study = _study(scene, name, scene.table)
-            scene.settings = scene.study.settings
+            scene.study, unfit = resolve_pin(_study(scene, name, scene.table))
+            scene.settings, scene.misfits = scene.study.settings, scene.misfits + unfit
     except DataError as error:
         scene.refusal = error
     return scene
@@ -149,6 +151,7 @@ def parts_of(scene: Scene) -> Parts:
     name = scene.settings[scene.page.tab]
     warnings = warnings_of(scene.study, name) if scene.study else []
     blocks = scene.page.tabs[name].view(subject_of(scene))
+    blocks = with_pin(scene.study, name, blocks) if scene.study else blocks
     end = next((place + 1 for place, block in enumerate(blocks) if charts_in([block])), len(blocks))
     cautions = [Words(each, "warning") for each in warnings]
     return {"picture": blocks[:end], "rest": [*cautions, *blocks[end:]]}

@@ -29,8 +29,8 @@ def trained_scene(
     """The model's scene. A sample is not its data unless it was chosen for that."""
     if own is None and S.GIVEN.key not in settings.values:
         settings = settings.changed({S.GIVEN: "nothing"})
-    # The positive class that another page was given says nothing of this model.
-    settings = settings.changed({S.POSITIVE: None})
+    # The positive class and the pin that another page was given say nothing of this model.
+    settings = settings.changed({S.POSITIVE: None, S.PIN: ()})
     scene = Scene(page, settings, model=model)
     wants_data = own is not None or settings[S.GIVEN] != "nothing"
     try:

@@ -29,7 +29,7 @@ CONTENT = csv_of(
         for mark, levels in zip(MARKS[2:], (3, 4, 3, 2), strict=True)
     }
 )
-ROLES = ("target", "features", "count", "trials", "weights", "group", "time", "where")
+ROLES = ("target", "features", "count", "trials", "weights", "group", "time", "where", "pin")
 QUICK = {"n_estimators": 2, "max_depth": 2, "folds": 2, "iterations": 10}
 
 
@@ -135,7 +135,7 @@ NAMED = {
 def test_every_setting_of_free_text_is_tried_here_and_declared():
     free = {key for key, each in SETTINGS.items() if isinstance(each, Text | Names)}
     no_data = {"sheet", "logits", "scorer", "title", "note", "without_rows"}
-    declared = {key for key, each in SETTINGS.items() if each.refers} | {"rename", "edits"}
+    declared = {key for key, each in SETTINGS.items() if each.refers} | {"rename", "edits", "pin"}
     assert free - no_data == {*NAMED, *ROLES} == declared
 
 

@@ -12,7 +12,7 @@ from logitlab.app import browser
 from logitlab.app.internals import came_from_history
 from logitlab.app.panels.data import data_panel, take_upload
 from logitlab.app.panels.export import export_button
-from logitlab.app.panels.model import model_notices, model_panel
+from logitlab.app.panels.model import draw_pin_buttons, model_notices, model_panel
 from logitlab.app.panels.offers import draw_offers, draw_urgent
 from logitlab.app.panels.scoring import draw_downloads, draw_scoring_offer, new_file_controls
 from logitlab.app.panels.share import share_button
@@ -145,7 +145,9 @@ def show_page(page: Page[Any]) -> None:
             own = st.container(key="own")
             # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
             with st.container(key="sliders"):
-                draw_controls(_model_controls(page, name, scene.study) if scene.study else ())
+                if scene.study:
+                    draw_pin_buttons(scene.study, name)
+                    draw_controls(_model_controls(page, name, scene.study))
         if is_presenting():
             with run.heading:
                 titles = {each: tab.label for each, tab in page.tabs.items()}

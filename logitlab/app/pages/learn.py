@@ -12,6 +12,7 @@ from logitlab.app.internals import came_from_history
 from logitlab.app.language import language_parameters
 from logitlab.app.pages.lab import explain_missing_study
 from logitlab.app.panels.data import take_upload, uploader
+from logitlab.app.panels.model import draw_pin_buttons
 from logitlab.app.panels.scoring import draw_scoring_offer
 from logitlab.app.panels.share import share_button
 from logitlab.app.panels.target import target_menu
@@ -122,6 +123,7 @@ def _idea_and_view(
     with stage, explaining_refusals():
         with side.container(key="own"):
             draw_controls(stop.inputs(scene.study))
+            draw_pin_buttons(scene.study, stop.tab)
         draw_view(scene)
     with side:
         label, task = escape(str(say("Try it"))), escape(str(stop.task))

@@ -1,14 +1,17 @@
-"""Opening an XGBoost model, closing it, and asking for one that is not here."""
+"""Opening an XGBoost model, closing it, asking for one that is not here; and pinning a model."""
 
 import streamlit as st
 
 from logitlab.app.server.uploads import file_input, uploader_key
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
+from logitlab.app.widgets.controls import draw_controls
 from logitlab.catalog import trained_form_of
 from logitlab.features.compare.page import COMPARE
+from logitlab.features.pin.pin_view import pin_buttons
 from logitlab.kit.files import File
 from logitlab.kit.page import HOW_IT_WORKS
+from logitlab.kit.study import AnyStudy
 from logitlab.limits.jobs import job
 from logitlab.text.lists import quoted
 from logitlab.text.message import say, sentences
@@ -52,6 +55,12 @@ def _uploader(visit: Visit) -> None:
         with job(held=current_session().held):
             uploading.open_model(visit, File(upload.name, upload.getvalue()))
         st.rerun()
+
+
+def draw_pin_buttons(study: AnyStudy, tab: str) -> None:
+    if buttons := pin_buttons(study, tab):
+        with st.container(horizontal=True, gap="xsmall", key="pin"):
+            draw_controls(buttons)
 
 
 def model_notices(visit: Visit, scene: Scene) -> None:

@@ -12,7 +12,7 @@ from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
 from logitlab.app.widgets.controls import lazy_popover
 from logitlab.app.widgets.state import drawn
-from logitlab.kit.study import AnyStudy
+from logitlab.kit.study import AnyStudy, pinned_features
 from logitlab.sharing.included_data import Included, disguised_column, include, include_model
 from logitlab.sharing.links import (
     DATA_PARAMETERS,
@@ -162,8 +162,9 @@ def _markdown(message: Message) -> None:
 
 
 def _private(own: OwnData, study: AnyStudy, model: DataReference | None) -> None:
+    pinned = [n for n in pinned_features(study.settings) if n not in study.whole.feature_names]
     reusable = own.included and own.included.reference_for(
-        study.table, study.columns_in_use, study.whole.feature_names
+        study.table, study.columns_in_use, [*study.whole.feature_names, *pinned]
     )
     if own.included and not reusable:
         _markdown(say("The columns or rows in use have changed since the data was included."))
@@ -181,6 +182,13 @@ def _private(own: OwnData, study: AnyStudy, model: DataReference | None) -> None
             columns=_columns(study),
         )
     )
+    if pinned:
+        caption(
+            say(
+                "Only the pinned model uses {columns}. Unpin it to share less.",
+                columns=listed(pinned, 12),
+            )
+        )
     if study.table.rows < study.table.file_rows:
         caption(say("The rows that your conditions leave out are not included."))
     if column := disguised_column(study):

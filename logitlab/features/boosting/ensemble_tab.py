@@ -33,6 +33,7 @@ from logitlab.features.surface.surface_figure import surface_figure
 from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import Block, Charts, Folded, Player, Words, method_fold
 from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.theme import axis, dots, figure, part_lines
 from logitlab.kit.menus import cross_check
 from logitlab.kit.page import Tab
@@ -55,17 +56,18 @@ def rounds_figure(costs: Mapping[Part, Floats], rounds: Sequence[int] = ()) -> g
         [dots([done] * len(costs), [cost[done] for cost in costs.values()], size=10)]
         for done in rounds
     ]
-    traces = [*(frames[-1] if frames else ()), *part_lines(x, costs)]
+    curves = part_lines(x, costs)
     # Round limits seldom change, and a chart whose axes stay is redrawn much faster.
     top = math.ceil(10.5 * max(cost.max() for cost in costs.values())) / 10
     picture = figure(
-        traces,
+        [*(frames[-1] if frames else ()), *curves],
         axis(say("Rounds"), range=[-0.02 * len(x), 1.02 * (len(x) - 1)]),
         axis(say("Log loss"), range=[0, top]),
         say("Log loss after each round"),
         frames=frames,
         height=440,
     )
+    with_ghost(picture, curves, depends_on_rows=True)
     header = [say("Round"), *(PART_NAMES[part] for part in costs)]
     return with_table(picture, header, lambda: zip_longest(range(len(x)), *costs.values()))
 

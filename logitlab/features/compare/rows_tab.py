@@ -3,22 +3,20 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-import numpy as np
 import plotly.graph_objects as go
 
 from logitlab.features.boosting.row_sum import shap_waterfall
 from logitlab.features.boosting.row_tab import TREE_SHAP_NOTE, log_odds_scale
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.compare.comparison import (
-    KINDS,
     Dispute,
-    Gaps,
     ModelKind,
     compared_models,
+    compared_predictions,
     dispute_over,
-    gaps_between,
 )
-from logitlab.features.evaluation.evaluation_figure import UNIT, diagonal
+from logitlab.features.compare.differences import gaps_between
+from logitlab.features.compare.differences_view import agreement_figure, gaps_table, sample_note
 from logitlab.features.evaluation.scores_view import how_scored, on_release
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.row_tab import from_average_row, linear_step_notes
@@ -34,7 +32,6 @@ from logitlab.features.one_row.row_view import (
 from logitlab.features.one_row.waterfall import Waterfall
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Words, method_fold
-from logitlab.kit.charts.theme import axis, class_colour, class_shape, dots, figure, hover, xy
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu
 from logitlab.kit.page import Tab
@@ -43,44 +40,18 @@ from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.splitting import PART_ROWS, REFITTED
 from logitlab.text.lists import quoted
-from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, verbatim
+from logitlab.text.message import NOTHING, Message, say, sentences, verbatim
 from logitlab.text.numbers import number, percent
-from logitlab.text.table import Cell, TextTable
 
 MODEL_TITLES: dict[ModelKind, Message] = {
     "linear": say("Linear model"),
     "trees": say("Boosted trees"),
 }
-FEATURES_SHOWN = 8
+MOST_DISPUTED = 15
 REFITS_NOTE = say(
     "These are held-out probabilities, so they differ from the final models' explanation of a row."
 )
 CLICK_TO_EXPLAIN = say("Click a point to see how each model explains it.")
-
-
-def _agreement_figure(data: Dataset, gaps: Gaps, title: Message) -> go.Figure:
-    words = say(
-        "Row {number}: {linear} against {trees}",
-        number="%{customdata}",
-        linear="%{x:.1%}",
-        trees="%{y:.1%}",
-    )
-    p, y = np.array([gaps.linear, gaps.trees]), gaps.rows.y
-    row_numbers = data.row_numbers[gaps.rows.places]
-    points = [
-        dots(
-            *xy(p[:, y == k]),
-            name,
-            class_colour(number),
-            symbol=class_shape(number),
-            size=7,
-            customdata=row_numbers[y == k],
-            hovertemplate=hover(words),
-        )
-        for k, (name, number) in enumerate(zip(data.titles, data.class_numbers, strict=True))
-    ]
-    across, up = (axis(MODEL_TITLES[kind], range=UNIT) for kind in KINDS)
-    return figure([diagonal(), *points], across, up, title)
 
 
 def _on_one_scale(figures: list[go.Figure]) -> list[go.Figure]:
@@ -97,63 +68,22 @@ def explain_dispute(study: Study, click: Click) -> Changes:
 
 def _disagreements(study: Study) -> list[Block]:
     data, part = study.data, study.data.held_out
-    gaps = gaps_between(data, compared_models(study))
-    title = say("Probability of the class on which the models differ most")
-    if len(data.classes) == 2:
-        title = say("Probability of {label}", label=data.titles[1])
+    (linear, trees), titles = compared_predictions(study), list(MODEL_TITLES.values())
+    gaps = gaps_between(data, linear, trees, MOST_DISPUTED)
     lead = say(
         "Each point is one of the {rows}; the further it lies from the diagonal, the more the"
         " models disagree.",
         rows=PART_ROWS[part],
     )
-    notes = [sentences(how_scored(data), REFITS_NOTE if part in REFITTED else NOTHING)]
-    if (drawn := gaps.rows.cases) < (rows := data.rows_of(part).cases):
-        notes.append(
-            say(
-                "The chart shows a stratified sample of {drawn:,} of the {rows:,} rows, including"
-                " those in the table.",
-                drawn=drawn,
-                rows=rows,
-            )
-        )
+    method = sentences(how_scored(data), REFITS_NOTE if part in REFITTED else NOTHING)
     return [
         Words(lead, "lead"),
-        Charts([_agreement_figure(data, gaps, title)], partial(explain_dispute, study)),
+        Charts([agreement_figure(data, gaps, titles)], partial(explain_dispute, study)),
         Words(CLICK_TO_EXPLAIN, "hint"),
         Words(say("The largest disagreements"), "heading"),
-        _widest_table(data, gaps),
-        *method_fold(*notes),
+        gaps_table(data, gaps, titles),
+        *method_fold(method, sample_note(gaps, linear)),
     ]
-
-
-def _widest_table(data: Dataset, gaps: Gaps) -> TextTable:
-    features = data.features[:FEATURES_SHOWN]
-
-    def cells(place: int) -> list[Cell]:
-        row = gaps.rows.places[place]
-        return [
-            int(data.row_numbers[row]),
-            data.classes[data.y[row]],
-            data.classes[gaps.labels[place]],
-            percent(gaps.linear[place]),
-            percent(gaps.trees[place]),
-            *(feature.describe(data.values[row, j]) for j, feature in enumerate(features)),
-        ]
-
-    header: list[Phrase] = [
-        say("Row"),
-        say("Actual"),
-        say("Class compared"),
-        MODEL_TITLES["linear"],
-        MODEL_TITLES["trees"],
-        *(feature.name for feature in features),
-    ]
-    lines = list(map(cells, gaps.widest))
-    if (counts := gaps.rows.where(gaps.widest).counts) is not None:
-        header.insert(2, say("Count"))
-        for line, count in zip(lines, counts.tolist(), strict=True):
-            line.insert(2, count)
-    return TextTable(header, lines)
 
 
 def _one_row(study: Study) -> list[Block]:

@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from functools import partial
 
-import plotly.graph_objects as go
-
 from logitlab.errors import DataError
 from logitlab.features.boosting.training import TrainingRun, run_of
-from logitlab.features.compare.comparison import (
-    KINDS,
-    Difference,
-    Measure,
-    compared_models,
-    differences_of,
+from logitlab.features.compare.comparison import compared_models, differences_of
+from logitlab.features.compare.differences import Difference, Measure
+from logitlab.features.compare.differences_view import (
+    CANNOT_COMPARE,
+    READING_INTERVALS,
+    difference_figure,
+    difference_table,
+    scoring_notes,
 )
 from logitlab.features.compare.rows_tab import CLICK_TO_EXPLAIN, MODEL_TITLES, explain_dispute
-from logitlab.features.evaluation.evaluation_figure import MODEL_STYLES, curve_figures
+from logitlab.features.evaluation.evaluation_figure import curve_figures
 from logitlab.features.evaluation.evaluation_tab import (
     CURVE_FIGURES,
     CURVE_NOTES,
@@ -24,9 +24,8 @@ from logitlab.features.evaluation.evaluation_tab import (
     gains_and_value,
     judging_controls,
     judging_view,
-    with_interval,
 )
-from logitlab.features.evaluation.scores import MOST_CURVES, curves
+from logitlab.features.evaluation.scores import curves
 from logitlab.features.evaluation.scores_view import (
     WAITING,
     beats_guessing,
@@ -43,44 +42,14 @@ from logitlab.features.surface.surface_view import (
 )
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words, method_fold
-from logitlab.kit.charts.theme import MUTED, axis, dots, figure, line, named_axis
 from logitlab.kit.menus import class_menu, threshold
 from logitlab.kit.page import Tab
 from logitlab.kit.study import Study
 from logitlab.preparing.splitting import PART_ROWS
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
-from logitlab.text.numbers import fixed, number
-from logitlab.text.table import Cell, TextTable
-
-MEASURES: dict[Measure, Message] = {
-    "log loss": say("Log loss"),
-    "Brier score": say("Brier score"),
-    "ROC area": say("AUC"),
-    "accuracy": say("Accuracy"),
-}
-CANNOT_COMPARE = say("Too few rows or groups are held out to compare the models.")
-
-
-def _difference_figure(differences: Mapping[Measure, Difference], title: Message) -> go.Figure:
-    """Each measure's paired difference with its interval, in the winner's colour."""
-    looks = dict(zip(KINDS, MODEL_STYLES, strict=True))
-    traces, extent = [], 0.01
-    for place, each in enumerate(differences.values()):
-        colour, symbol = looks[each.winner] if each.winner else (MUTED, "diamond")
-        ends = each.gain.interval or (each.gain.value, each.gain.value)
-        extent = max(extent, *map(abs, ends))
-        traces += [
-            line(ends, [place, place], colour=colour, width=2.5, hoverinfo="skip"),
-            dots([each.gain.value], [place], colour=colour, symbol=symbol, hoverinfo="x"),
-        ]
-    span = [len(differences) - 0.5, -0.5]
-    even = line([0, 0], span, colour=MUTED, dash="dot", width=1, hoverinfo="skip")
-    across = axis(
-        say("← linear model better · trees better →"), range=[-1.1 * extent, 1.1 * extent]
-    )
-    names = named_axis(say("Score"), [MEASURES[each] for each in differences], 110, range=span)
-    return figure([even, *traces], across, names, title, height=320)
+from logitlab.text.numbers import number
+from logitlab.text.table import TextTable
 
 
 def _surfaces(study: Study) -> list[Block]:
@@ -98,7 +67,7 @@ def _surfaces(study: Study) -> list[Block]:
         hint,
         Words(sentences(disagree, _rows_learnt_from(run_of(study)))),
         *_table(differences),
-        *method_fold(caption, _scoring_notes(study) if differences else NOTHING),
+        *method_fold(caption, scoring_notes(study.data) if differences else NOTHING),
     ]
 
 
@@ -115,7 +84,7 @@ def _verdict(study: Study, differences: Mapping[Measure, Difference]) -> Message
 def _winner(study: Study, differences: Mapping[Measure, Difference]) -> Message:
     """Says which model has the lower log loss, a score that needs no threshold."""
     loss, rows = differences["log loss"], PART_ROWS[study.data.held_out]
-    sign = -1 if loss.winner == "linear" else 1
+    sign = -1 if loss.winner == 0 else 1
     low, high = sorted(sign * end for end in loss.gain.interval or [loss.gain.value] * 2)
     gap = {"rows": rows, "low": number(low, 2), "high": number(high, 2)}
     if loss.winner is None:
@@ -124,7 +93,7 @@ def _winner(study: Study, differences: Mapping[Measure, Difference]) -> Message:
             " interval of {low} to {high}.",
             **gap,
         )
-    if loss.winner == "trees":
+    if loss.winner == 1:
         return say(
             "The trees predict the {rows} better: their log loss is lower by {gain} (95% interval"
             " {low} to {high}).",
@@ -154,40 +123,19 @@ def _scores(study: Study) -> list[Block]:
     differences = differences_of(study)
     if not differences:
         raise DataError(CANNOT_COMPARE)
-    title = say("Differences on the {rows}", rows=PART_ROWS[study.data.held_out])
-    reading = say(
-        "Each line is a 95% interval of the paired difference. If it crosses 0, neither model is"
-        " clearly better."
-    )
+    directions = say("← linear model better · trees better →")
     return [
         Words(_verdict(study, differences), "lead"),
-        Charts([_difference_figure(differences, title)]),
-        Words(reading, "small"),
+        Charts([difference_figure(study.data, differences, directions)]),
+        Words(READING_INTERVALS, "small"),
         *_table(differences),
-        *method_fold(_scoring_notes(study)),
+        *method_fold(scoring_notes(study.data)),
     ]
 
 
 def _table(differences: Mapping[Measure, Difference]) -> list[Block]:
-    if not differences:
-        return []
-    lines: list[list[Cell]] = [
-        [MEASURES[name], fixed(each.linear, 4), fixed(each.trees, 4), with_interval(each.gain, 4)]
-        for name, each in differences.items()
-    ]
-    header = [say("Score"), *MODEL_TITLES.values(), say("The trees' advantage (95% interval)")]
-    return [TextTable(header, lines)]
-
-
-def _scoring_notes(study: Study) -> Message:
-    notes = [how_scored(study.data)]
-    if len(study.data.classes) > MOST_CURVES:
-        notes.append(
-            say("The AUC is the mean over the {most} most common classes.", most=MOST_CURVES)
-        )
-    elif len(study.data.classes) > 2:
-        notes.append(say("The AUC is the mean over the classes."))
-    return sentences(*notes)
+    advantage = say("The trees' advantage (95% interval)")
+    return difference_table(differences, list(MODEL_TITLES.values()), advantage)
 
 
 def _roc_and_calibration(study: Study) -> list[Block]:

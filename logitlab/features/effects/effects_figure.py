@@ -12,6 +12,7 @@ from logitlab.features.effects.drivers import ColumnRanking
 from logitlab.features.effects.partial_dependence import Curve, Effect
 from logitlab.kit.charts.bars import rows_figure
 from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -80,7 +81,7 @@ def ranking_figure(
 def effect_figure(
     effect: Effect, column: Feature, outcome: Phrase, groups: Sequence[Phrase]
 ) -> go.Figure:
-    traces = []
+    traces, modelled = [], []
     x: Floats
     for place, curve in enumerate(effect.curves):
         colour, name = (COLOURS[place], groups[place]) if groups else (ACCENT, say("model"))
@@ -91,6 +92,7 @@ def effect_figure(
         else:
             x = effect.bins.points
             traces += _along(effect, curve, name, colour)
+        modelled.append(traces[-1])
         if curve.rates is not None:
             observed = _observed(x, curve, colour if groups else MUTED, alone=not groups)
             if effect.bins.names and not groups:
@@ -110,9 +112,11 @@ def effect_figure(
         hoverformat=".1%",
         rangemode="tozero",
     )
+    picture = figure(traces, across, up, height=HEIGHT)
+    with_ghost(picture, modelled, scale=(tuple(effect.bins.names), tuple(groups)))
     header = [*([say("Group")] if groups else []), column.name, say("Probability")]
     rows = partial(_effect_rows, effect, column, groups)
-    return with_table(figure(traces, across, up, height=HEIGHT), header, rows)
+    return with_table(picture, header, rows)
 
 
 def _effect_rows(effect: Effect, column: Feature, groups: Sequence[Phrase]) -> Iterator[list[Cell]]:

@@ -15,6 +15,7 @@ from core.arrays import Array, Floats
 from core.ranking import Ranking
 from logitlab.features.evaluation.scores import Curves, Score
 from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.theme import (
     ACCENT,
     GRID,
@@ -118,8 +119,12 @@ def curve_figures(
     ) -> go.Figure:
         title = say("{chart}, {rows}", chart=name, rows=PART_ROWS[part])
         height = 340 + 18 * len(drawn)
+        picture = figure(traces, axis(x, range=UNIT), axis(y, range=UNIT), title, height=height)
+        named = [each for each in traces if each["name"]]  # all but the diagonal
+        labels = tuple(each.curves.label for each in drawn)
+        with_ghost(picture, named, scale=labels, depends_on_rows=True)
         return with_table(
-            figure(traces, axis(x, range=UNIT), axis(y, range=UNIT), title, height=height),
+            picture,
             [whose, x, y],
             lambda: ([each.name, *point] for each in drawn for point in points(each.curves)),
         )
@@ -245,7 +250,7 @@ def gains_figures(
         lift.append(dots(taken, found / taken, say("threshold")))
 
     def chart(traces: list[Trace], y: dict[str, Any], name: Message) -> go.Figure:
-        return figure(
+        picture = figure(
             traces,
             _shares(say("Rows flagged, highest probability first")),
             y,
@@ -253,6 +258,7 @@ def gains_figures(
             shapes=[] if capacity is None else [_over_capacity(capacity, 1)],
             height=HEIGHT,
         )
+        return with_ghost(picture, traces, depends_on_rows=True)
 
     times = axis(say("Lift over random selection"), range=[0, 1.08 * float(np.max(lifts))])
     return [

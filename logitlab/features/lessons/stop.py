@@ -159,7 +159,8 @@ class Stop:
         tab = replace(
             self.page.tabs[self.tab], view=self.view, controls=self.inputs, actions=nothing
         )
-        return replace(self.page, title=self.title, tabs={**self.page.tabs, self.tab: tab})
+        tabs = {**self.page.tabs, self.tab: tab}
+        return replace(self.page, title=self.title, tabs=tabs, may_pin=self.controls.__contains__)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -14,6 +14,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Click, Words
 from logitlab.kit.charts.bars import bar_trace, padded, rows_figure
 from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.theme import ACCENT, MUTED, direction_colours
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy, Study
@@ -207,8 +208,10 @@ def waterfall_figure(
     lengths = [waterfall.start, *steps, waterfall.total]
     bars = bar_trace(names, lengths, colours, texts, base=[0, *ends[:-1], 0])
     span = _with_labels([*ends, waterfall.total], lengths)
+    across = padded(ends, x) | {"range": span}
+    picture = rows_figure([bars], names, across, say("Contribution"), title)
     return with_table(
-        rows_figure([bars], names, padded(ends, x) | {"range": span}, say("Contribution"), title),
+        with_ghost(picture, [bars], rows=names, depends_on_rows=True),
         [say("Contribution"), x],
         lambda: [
             (waterfall.start_name, waterfall.start),

@@ -12,6 +12,7 @@ from core.arrays import Bools, Floats, Floats32
 from logitlab.features.regularization.path import Path, leading_terms
 from logitlab.features.regularization.validation import Validation
 from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import plain, text_width
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -79,7 +80,8 @@ def path_figure(
     ]
     step = round_step(float(np.ptp(coefs))) / 2
     low, high = step * (coefs.min() // step - 0.2), step * (-(-coefs.max() // step) + 0.2)
-    traces.append(line(x[[marker, marker]], [low, high], dash="dash", width=1.5, hoverinfo="skip"))
+    at_marker = line(x[[marker, marker]], [low, high], dash="dash", width=1.5, hoverinfo="skip")
+    traces.append(at_marker)
     ends = (coefs[-1, named] - low) / (high - low)
     places = _spread(ends, 0.042)
     traces.append(_labels([names[j] for j in named], colours, places))
@@ -95,6 +97,10 @@ def path_figure(
         legend=LEGEND,
         **layout,
     )
+    # The first terms to enter, since the named ones change with the marker.
+    earliest = _faint_curves(x, coefs[:, leading_terms(values, 0)[:MOST_LABELS]])
+    earliest["line"]["color"] = MUTED
+    with_ghost(picture, [at_marker, earliest], scale=tuple(y.get("ticktext", ())))
     return _with_path_table(picture, path, list(zip(names, values.T, strict=True)))
 
 
@@ -248,7 +254,12 @@ def _along_path(
 ) -> go.Figure:
     """A chart over the penalty's axis, with a dashed line at the marker."""
     shapes = [rule(x=float(path.positions(scale)[marker]), colour=INK, dash="dash"), *rules]
-    return figure(traces, _penalty_axis(path, scale), y, shapes=shapes, hoverdistance=500, **layout)
+    picture = figure(
+        traces, _penalty_axis(path, scale), y, shapes=shapes, hoverdistance=500, **layout
+    )
+    return with_ghost(
+        picture, [each for each in traces if "fill" not in each], depends_on_rows=True
+    )
 
 
 def losses_figure(path: Path, losses: Mapping[Part, Floats], marker: int, scale: str) -> go.Figure:

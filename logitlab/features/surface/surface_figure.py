@@ -10,6 +10,7 @@ from core.arrays import Bools, Floats, Ints
 from core.weighted_statistics import Counts, counts_at
 from logitlab.features.surface.outlines import boundary_lines
 from logitlab.features.surface.tiles import Tile
+from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import plain, text_width
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -87,7 +88,7 @@ def surface_figure(
         crossings = [] if len(frames) else _crossings(plane, probabilities[:, 1], threshold)
         shapes = [rule(y=threshold), *(rule(x=x, colour=INK, dash="solid") for x in crossings)]
     legend: dict[str, Any] = {"legend": LEGEND} if key else {"showlegend": False}
-    return figure(
+    picture = figure(
         in_legend_groups(traces),
         *plane_axes(plane),
         title,
@@ -97,6 +98,9 @@ def surface_figure(
         hoverdistance=8,
         **legend,
     )
+    # An animation's frames are stages on the way to a model, so none of them is the pinned one.
+    lines = [] if len(frames) else [trace for trace in model if trace["type"] == "scatter"]
+    return with_ghost(picture, lines, scale=tuple(along.labels for along in plane.axes))
 
 
 def plane_axes(plane: Plane) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -149,6 +149,7 @@ TRAINED_PAGE = XGBoostPage(
     model_settings=(S.THRESHOLD, ALL_ROUNDS),
     folded_settings=(S.THRESHOLD, ALL_ROUNDS),
     preparing=MATCHING,
+    may_pin=lambda setting: False,  # it is compared with another file, not with other settings
     of_one_model=(S.GIVEN, S.CLASS_ORDER, S.TYPED, ALL_ROUNDS, ROUND, NODE, SPLIT_FEATURE, STAGE),
     tabs={
         "model": MODEL_TAB,

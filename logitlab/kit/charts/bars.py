@@ -5,6 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import ACCENT, MUTED, Trace, axis, figure, named_axis
 from logitlab.text.message import Phrase
@@ -82,4 +83,5 @@ def bar_figure(
     bars = bar_trace(names, values, colours, [number(value, 3) for value in values])
     if items:
         bars["customdata"] = list(items)
-    return rows_figure([bars], names, padded(values, x, from_zero=min(values) >= 0), kind, title)
+    across = padded(values, x, from_zero=min(values) >= 0)
+    return with_ghost(rows_figure([bars], names, across, kind, title), [bars], rows=names)

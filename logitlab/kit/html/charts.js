@@ -131,7 +131,7 @@ function arrange({ spec, panels, host, width }) {
   const each = Math.floor(swiped ? 0.9 * width : (width - GAP * (columns - 1)) / columns);
   panels.classList.toggle("swiped", swiped);
   panels.style.gridTemplateColumns = swiped ? `repeat(${count}, ${each}px)` : `repeat(${columns}, minmax(0, 1fr))`;
-  const above = innerWidth <= PHONE ? 280 : 200;
+  const above = (innerWidth <= PHONE ? 280 : 200) + (isPicture?.querySelector("p.pinned")?.offsetHeight ?? 0);
   const below = (innerWidth <= PHONE ? 110 : 10) + (spec.player ? 40 : 0);
   return { width: each, height: isPicture ? Math.max(260, innerHeight - above - below) : Infinity };
 }

@@ -11,7 +11,8 @@ from core import metrics
 from core.calibration import calibration
 from core.ranking import roc_area, roc_influence
 from core.rows import Rows
-from logitlab.features.compare.comparison import _paired, _paired_areas, differences_of
+from logitlab.features.compare.comparison import differences_of
+from logitlab.features.compare.differences import _paired, _paired_areas
 from tests.helpers import csv_of, study, view, words
 
 STUDIES = 400

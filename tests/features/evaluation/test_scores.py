@@ -204,7 +204,7 @@ def test_compare_gives_each_models_own_scores(classes):
     shown = sampled_study("compare", classes, weights="w")
     rows, found = shown.data.rows_of("folds"), differences_of(shown)
     weighted = {"sample_weight": survey()["w"][rows.places]}
-    for kind, model in zip(("linear", "trees"), models(shown), strict=True):
+    for kind, model in zip(("first", "second"), models(shown), strict=True):
         p = predictions(shown.data, model, "folds")
         labels = range(classes) if classes > 2 else [1]
         areas = [
@@ -220,4 +220,4 @@ def test_compare_gives_each_models_own_scores(classes):
         )
     for name, each in found.items():
         sign = -1 if name in ("log loss", "Brier score") else 1
-        assert each.gain.value == pytest.approx(sign * (each.trees - each.linear))
+        assert each.gain.value == pytest.approx(sign * (each.second - each.first))

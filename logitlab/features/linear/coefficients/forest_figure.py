@@ -11,6 +11,7 @@ from logitlab.features.linear.coefficients.estimates import Coefficient
 from logitlab.features.linear.estimates_view import term_with_unit
 from logitlab.kit.charts.bars import rows_figure
 from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import INK, axis, dots, line, rule
 from logitlab.text.message import Phrase, say, verbatim
@@ -55,7 +56,7 @@ def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go
     )
     if contrasts := [row for row in rows if isinstance(row, FeatureContrast)]:  # in no other table
         with_table(picture, [say("Contrast"), title], lambda: map(_contrast_cells, contrasts))
-    return picture
+    return with_ghost(picture, [whiskers, points], rows=names)
 
 
 def _contrast_cells(row: Coefficient) -> list[Cell]:
