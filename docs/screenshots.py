@@ -1,7 +1,11 @@
-"""Remakes the README's animation and the home page's pictures: `make pictures`."""
+"""Remakes the README's animation and the home page's pictures: `make pictures`.
+
+`python -m docs.screenshots NAME…` remakes only the named pictures of the home page.
+"""
 
 import base64
 import io
+import sys
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
@@ -10,8 +14,12 @@ from logitlab.features.lessons.page import EXAMPLES
 from tests.browser.driving import ROOT, Visitor, app_server, launch
 
 SHOWN_CHART = {"diverging": 1, "odds": 1}  # by default, the first
-SHOWN_STOP = {"logistic": 4, "boosting": 9}
 MORE_QUERY = {"dosage": "&walk=residuals"}
+ADDRESSES = {
+    **{each.name: f"{each.page}?{each.query}{MORE_QUERY.get(each.name, '')}" for each in EXAMPLES},
+    "lesson-logistic": "learn?lesson=logistic&stop=4",
+    "lesson-boosting": "learn?lesson=boosting&stop=9",
+}
 # A card is too small for legends and titles. The tree keeps its own proportions.
 THUMBNAIL = """plot => {
     const fixed = !plot.layout.xaxis.visible && plot.layout.xaxis.visible !== undefined;
@@ -28,6 +36,28 @@ THUMBNAIL = """plot => {
     };
     const data = plot.data.map(trace => ({...trace, showscale: false}));
     return Plotly.toImage({data, layout}, {format: "png", width, height, scale: 560 / width});
+}"""
+# A whole tree is legible on a lesson's card only with one large line in each box.
+TREE_THUMBNAIL = """plot => {
+    const frames = plot.data.find(trace => trace.customdata);
+    // Each box grows upwards over its “yes” or “no”, to meet its branch.
+    const boxes = {...frames, base: frames.base.map(y => y - 16), y: frames.y.map(y => y + 16)};
+    const labels = plot.data.find(trace => trace.mode === "text");
+    const titles = {
+        type: "scatter", mode: "text", textfont: {size: 27, color: "#22262f"},
+        text: labels.text.filter(text => text.startsWith("<b>")),
+        x: boxes.x, y: boxes.base.map((top, box) => top + boxes.y[box] / 2),
+    };
+    const sides = boxes.x.flatMap((x, box) => [x - boxes.width[box] / 2, x + boxes.width[box] / 2]);
+    const bottom = Math.max(...boxes.base.map((top, box) => top + boxes.y[box]));
+    const layout = {
+        shapes: plot.layout.shapes.filter(shape => shape.type === "path"),
+        showlegend: false, barmode: "overlay", margin: {l: 8, r: 8, t: 8, b: 8},
+        xaxis: {visible: false, range: [Math.min(...sides) - 1, Math.max(...sides) + 1]},
+        yaxis: {visible: false, range: [bottom + 1, Math.min(...boxes.base) - 1]},
+    };
+    const data = [boxes, titles];
+    return Plotly.toImage({data, layout}, {format: "png", width: 560, height: 240});
 }"""
 
 
@@ -52,20 +82,19 @@ def animate(visitor: Visitor) -> None:
 
 def save_thumbnail(visitor: Visitor, name: str) -> None:
     plot = visitor.page.locator(".js-plotly-plot").nth(SHOWN_CHART.get(name, 0))
-    picture = base64.b64decode(plot.evaluate(THUMBNAIL).partition(",")[2])
+    script = TREE_THUMBNAIL if name == "lesson-boosting" else THUMBNAIL
+    picture = base64.b64decode(plot.evaluate(script).partition(",")[2])
     (ROOT / "logitlab" / "app" / "pictures" / f"{name}.png").write_bytes(picture)
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
     with app_server() as (address, _), sync_playwright() as playwright:
         visitor = Visitor(launch(playwright), address, 1400, 860)
-        for example in EXAMPLES:
-            visitor.open(f"{example.page}?{example.query}{MORE_QUERY.get(example.name, '')}")
-            save_thumbnail(visitor, example.name)
-        for lesson, stop in SHOWN_STOP.items():
-            save_thumbnail(visitor.open(f"learn?lesson={lesson}&stop={stop}"), f"lesson-{lesson}")
-        animate(Visitor(visitor.context.browser, address, 1100, 620))
+        for name in names or ADDRESSES:
+            save_thumbnail(visitor.open(ADDRESSES[name]), name)
+        if not names:
+            animate(Visitor(visitor.context.browser, address, 1100, 620))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
