@@ -142,7 +142,17 @@ def _printing(seed: str) -> None:
     if not (panel := lazy_popover(say("Print"), "printing")):
         return
     with panel, st.container(width=440, gap="xsmall"), explaining_refusals():
-        caption(say("Each file has all six exercises. Open it, and print it from the browser."))
+        caption(
+            say("Tick the exercises to print. Then open a file, and print it from the browser.")
+        )
+        with st.container(key="printed", gap=None):
+            chosen = [
+                exercise
+                for name, exercise in EXERCISES.items()
+                if st.checkbox(
+                    literal(exercise.title), True, f"print-{name}", persist_state="session"
+                )
+            ]
         label = literal(say("For a whole class: their seeds, one on each line"))
         lines = st.text_area(label, key="class_seeds", max_chars=20_000, persist_state="session")
         seeds = seeds_in(lines) or [seed]
@@ -150,8 +160,11 @@ def _printing(seed: str) -> None:
             "sheet": say("Sheets ({count})", count=len(seeds)),
             "key": say("Keys, with worked solutions ({count})", count=len(seeds)),
         }
+        if not chosen:
+            warn(say("Tick at least one exercise."))
+            return
         for name, title in files.items():
-            build = partial(worksheet, seeds, is_key=name == "key")
+            build = partial(worksheet, seeds, chosen, is_key=name == "key")
             file = Download(
                 label=title, help=title, file_name=f"exercises-{name}.html", build=build
             )

@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from logitlab.errors import DataError
-from logitlab.features.exercises.page import EXERCISES, ROUNDING_ADVICE, TITLE
+from logitlab.features.exercises.page import ROUNDING_ADVICE, TITLE
 from logitlab.features.exercises.problems import LONGEST_SEED, normalised_seed
 from logitlab.features.exercises.questions_view import Exercise
 from logitlab.kit.html.markup import document, html_of
@@ -28,11 +28,12 @@ def seeds_in(lines: str) -> list[str]:
     return seeds
 
 
-def worksheet(seeds: Sequence[str], *, is_key: bool) -> str:
+def worksheet(seeds: Sequence[str], exercises: Sequence[Exercise], *, is_key: bool) -> str:
+    """An HTML document with these exercises for each seed, numbered from 1."""
     sheets = [
         {
             "seed": say("Seed: {seed}", seed=seed) if seed else say("No seed"),
-            "parts": [_part(exercise, seed, is_key) for exercise in EXERCISES.values()],
+            "parts": [_part(exercise, seed, is_key) for exercise in exercises],
         }
         for seed in seeds
     ]

@@ -93,7 +93,9 @@ def test_a_link_that_cannot_be_followed_says_so():
 
 def test_a_class_gets_sheets_without_answers_and_keys_with_them():
     seeds = seeds_in(f"{SEED}\n\n <b>Kim</b> \n{SEED}")
-    sheet, key = (worksheet(seeds, is_key=is_key) for is_key in (False, True))
+    sheet, key = (
+        worksheet(seeds, [*EXERCISES.values()], is_key=is_key) for is_key in (False, True)
+    )
     assert sheet.count("<section>") == key.count("<section>") == 12
     assert "Seed: &lt;b&gt;Kim" in sheet
     for answer in (a for name in EXERCISES for seed in seeds for a in telling_answers(name, seed)):
@@ -101,6 +103,18 @@ def test_a_class_gets_sheets_without_answers_and_keys_with_them():
         assert answer not in sheet
     with pytest.raises(DataError, match="at most 200"):
         seeds_in("\n".join(map(str, range(201))))
+
+
+def test_a_sheet_and_its_key_hold_only_the_chosen_exercises_under_the_same_numbers():
+    chosen = [EXERCISES["odds"], EXERCISES["boosting"]]
+    sheet, key = (worksheet([SEED], chosen, is_key=is_key) for is_key in (False, True))
+    for document in (sheet, key):
+        assert re.findall("<h2>(.*?) <small>", document) == [
+            "1. A change in odds",
+            "2. A boosting round",
+        ]
+    assert all(answer in key for answer in telling_answers("boosting"))
+    assert not [answer for answer in telling_answers("softmax") if answer in key]
 
 
 def test_each_exercise_is_reached_from_a_stop():
