@@ -227,6 +227,7 @@ def _view(study: Study) -> list[Block]:
         Charts(figures, narrowest=THREE_ABREAST),
         Words(step.more),
         step.table,
+        *step.further,
         sample_note(rows),
     ]
 

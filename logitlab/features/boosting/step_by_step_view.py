@@ -26,9 +26,11 @@ from logitlab.features.boosting.tree.reasons_view import (
     pruning_words,
     reasons,
 )
-from logitlab.features.boosting.tree.rules_view import route_to, rule_words, split_words
+from logitlab.features.boosting.tree.rules_view import rounded, route_to, rule_words, split_words
 from logitlab.features.boosting.tree.split_report import GainCurve, split_report
+from logitlab.kit.blocks import Block, Folded, Words
 from logitlab.text import counts
+from logitlab.text.formula import formula
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
 from logitlab.text.numbers import number, tidied
@@ -36,6 +38,16 @@ from logitlab.text.table import Cell, TextTable
 
 NO_SPLIT = say("The root has no split with a gain and enough cover, so the tree is a single leaf.")
 SHRUNK_SUM = say("T is Σr moved α towards 0.")
+FIVE_STEPS = TextTable(
+    [say("Step"), say("Boosting at a glance")],
+    [
+        ["1", say("Start with the first leaf: one probability for every row.")],
+        ["2", say("Find each row's residual.")],
+        ["3", say("Grow a tree on the residuals, and prune it.")],
+        ["4", say("Add η × each leaf's output, to get new probabilities.")],
+        ["5", say("Repeat from step 2, until it is time to stop.")],
+    ],
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +55,7 @@ class Step:
     lead: Message  # above the picture
     more: Message = NOTHING  # below it
     table: TextTable
+    further: Sequence[Block] = ()  # below that
     bars: bool = True  # False before residuals have been introduced
     new_p: Floats | None = None
     earlier_p: Floats | None = None
@@ -87,7 +100,9 @@ def _start(growth: Growth, rows: Residuals) -> Step:
             " it, and only the corrections are multiplied by the learning rate η."
         )
     )
-    return Step(lead=text, more=more, table=rows_table(rows, {scale: rows.log_odds}), bars=False)
+    table = rows_table(rows, {scale: rows.log_odds})
+    overview = Folded(say("The five steps"), [FIVE_STEPS])
+    return Step(lead=text, more=more, table=table, further=[overview], bars=False)
 
 
 def _residuals(growth: Growth, rows: Residuals) -> Step:
@@ -106,7 +121,7 @@ def _residuals(growth: Growth, rows: Residuals) -> Step:
 
 def _root(growth: Growth, rows: Residuals) -> Step:
     params = growth.tree.params
-    similarity = number(tidied(growth.tree.similarity(0)))
+    similarity = rounded(growth.tree.similarity(0))
     if params.subsample < 1:
         lead = say(
             "The residuals of the {rows} drawn for this tree start in one node, whose similarity"
@@ -141,8 +156,14 @@ def _gain(growth: Growth, _: Residuals) -> Step:
         search = say("The tree's columns are cut into bins, and every bin edge is tried.")
     else:
         search = say("Every threshold in the tree's columns is tried.")
-    meaning = say("A split's gain is the sum of its two sides' similarities, minus the root's.")
     lead, remarks = NO_SPLIT, reasons(tree, 0, report)
+    worked = formula(
+        "{gain} = {yes} + {no} − {root}",
+        gain=say("Gain"),
+        yes=say("Similarity of “yes”"),
+        no=say("Similarity of “no”"),
+        root=say("Similarity of the root"),
+    )
     if best := report.winner:
         del remarks[0]  # the lead says the same
         lead = say(
@@ -150,10 +171,20 @@ def _gain(growth: Growth, _: Residuals) -> Step:
             rule=rule_words(tree.schema, best.rule),
             gain=number(best.gain),
         )
+        yes, no, root = map(rounded, (best.yes_similarity, best.no_similarity, tree.similarity(0)))
+        worked = formula(
+            "{rule} = {yes} + {no} − {root} = {gain}",
+            rule=worked,
+            yes=yes,
+            no=no,
+            root=root,
+            gain=rounded(best.gain),
+        )
     return Step(
         lead=lead,
-        more=sentences(drawn, search, meaning, *remarks),
+        more=sentences(drawn, search, *remarks),
         table=candidates_table(tree.schema, report),
+        further=[Words(worked, "formula")],
         curves=report.curves[:2],
     )
 

@@ -21,6 +21,7 @@ from logitlab.features.lessons.stop import (
     Lesson,
     OnOwnData,
     Stop,
+    beside,
     charts,
     table,
     without_numbers,
@@ -64,7 +65,7 @@ STOPS = (
             "Set First leaf to estimated. Why does nothing change? Then see where round 2 starts."
         ),
         controls=(FIRST_LEAF, ROUND),
-        shows=(LEAD, charts(0), table()),
+        shows=(LEAD, charts(0, tallest=330), beside(table(1), table())),
         own=OnOwnData(
             idea=say(
                 "Before any tree, all rows get the same guess: the first leaf. Textbooks give"
@@ -78,8 +79,10 @@ STOPS = (
     walk_stop(
         title=say("Residuals"),
         idea=say(
-            "In round 1 every p is 0.5, so the residuals are −0.5, 0.5, 0.5 and −0.5. The next tree"
-            " is grown on these, not on the labels: it learns what is still wrong."
+            "In round 1 every p is 0.5, so the residuals are −0.5, 0.5, 0.5 and −0.5. They"
+            " are also called pseudo-residuals, because they are the cost's slope, negated."
+            " The next tree is grown on these, not on the labels: it learns what is still"
+            " wrong."
         ),
         task=say("Go through the rounds, and watch the residuals shrink."),
         settings={WALK: "residuals"},
@@ -125,7 +128,7 @@ STOPS = (
         task=say("Raise λ to 1. What happens to the gains? Why does 10 never gain anything?"),
         settings={WALK: "gain"},
         controls=(REG_LAMBDA,),
-        shows=(LEAD, charts(1, 0), table()),
+        shows=(LEAD, charts(1, 0, tallest=330), words("formula", 0), table()),
         exercise="boosting",
         own=OnOwnData(
             idea=say(
@@ -159,9 +162,10 @@ STOPS = (
     walk_stop(
         title=say("Cover"),
         idea=say(
-            "A node's cover is Σp(1 − p), so each row here adds 0.25. Both sides of a split must"
-            " reach a minimum, min_child_weight. XGBoost's default is 1, which is all that the"
-            " root has: with it, these rows cannot be split."
+            "A node's cover is Σp(1 − p), so each row here adds 0.25. Both sides of a split"
+            " must reach a minimum, min_child_weight. XGBoost's default is 1, which is all"
+            " that the root has, so these rows cannot be split. For so small a classification"
+            " problem, set it to 0."
         ),
         task=say("Raise the minimum to 0.5, and then to 1. Which candidates are left?"),
         settings={WALK: "cover", MIN_CHILD_WEIGHT: 0.25},
@@ -200,8 +204,9 @@ STOPS = (
     walk_stop(
         title=say("The leaves' outputs"),
         idea=say(
-            "A leaf's output is its sum of residuals divided by (cover + λ): the similarity,"
-            " without the square. At λ = 0 the outer leaves give −2, and the middle one 2."
+            "A leaf's output, or representative value, is its sum of residuals divided by"
+            " (cover + λ): the similarity, without the square. At λ = 0 the outer leaves give"
+            " −2, and the middle one 2."
         ),
         task=say("Raise λ to 1. Which shrinks more, a leaf of one row or the leaf of two?"),
         settings={WALK: "outputs"},

@@ -52,12 +52,7 @@ cost_stop = partial(Stop, page=LOGISTIC, tab="cost", sample="tumour")
 line_stop = partial(Stop, page=LOGISTIC, sample="line")
 path_stop = partial(Stop, page=REGULARIZATION, sample="breast_cancer")
 softmax_stop = partial(Stop, page=MULTICLASS, tab="calculator", sample="blobs")
-SOFTMAX_ON_A_ROW = (
-    under_heading(0, words("plain", 0, tone="lead")),
-    charts(0, tallest=320),
-    words("formula", 0),
-    table(),
-)
+SOFTMAX_AT_THE_ROW = under_heading(0, words("plain", 0, tone="lead"))
 
 
 def _best_theta(study: Study) -> Changes:
@@ -79,9 +74,9 @@ HYPOTHESIS = (
     sigmoid_stop(
         title=say("Classes as 0 and 1"),
         idea=say(
-            "A classifier answers with a class, not an amount. With two classes, such as benign and"
-            " malignant, we write one as 0 and the other as 1. With three or more, the task is"
-            " called multiclass."
+            "A classifier answers with a class, not an amount. With two classes, such as"
+            " benign and malignant, we write one as 0, the negative class, and the other as"
+            " 1, the positive class. With three or more, the task is called multiclass."
         ),
         task=say("Write the other class as 1. Does y now rise with the size, or fall?"),
         settings={SIGMOID_PART: "classes"},
@@ -121,15 +116,16 @@ HYPOTHESIS = (
     Stop(
         title=say("The sigmoid and the threshold"),
         idea=say(
-            "The sigmoid σ squeezes any number z between 0 and 1. Our hypothesis is h = σ(θᵀx). We"
-            " predict 1 when h reaches a threshold. The usual one is 0.5, which h reaches at z = 0."
+            "The sigmoid σ rises from 0 to 1: it is the cumulative distribution function of"
+            " the logistic distribution. Our hypothesis is h = σ(θᵀx). We predict 1 when h"
+            " reaches a threshold. The usual one is 0.5, which h reaches at z = 0."
         ),
         task=say("Lower the threshold to 0.2. Which moves, the curve or the boundary?"),
         page=LOGISTIC,
         tab="model",
         sample="tumour",
         controls=(S.THRESHOLD,),
-        shows=(LEAD, charts(0), words("formula", 0, 1), words("plain", 1)),
+        shows=(LEAD, charts(0, tallest=340), words("formula", 0, 1, 2), words("plain", 1)),
         exercise="sigmoid",
         own=OnOwnData(
             task=say(
@@ -236,9 +232,10 @@ COST = (
     cost_stop(
         title=say("Likelihood"),
         idea=say(
-            "The likelihood is the probability that the model gives to all the labels together: a"
-            " product. Its log is a sum. Negate that and divide by the m rows, and you have the"
-            " same cost again."
+            "The likelihood is the probability that the model gives to all the labels"
+            " together: a product. Choosing the θ that makes it largest is maximum likelihood"
+            " estimation (MLE). Take its log, negate it and divide by the m rows, and you"
+            " have the same cost again."
         ),
         task=say("Move θ to the top of the likelihood. Where is it on the other two curves?"),
         settings={COST_PART: "likelihood", THETA: 0.3},
@@ -250,7 +247,12 @@ COST = (
             ),
             settings={COST_PART: "data"},
             controls=(LAM,),
-            shows=(words("plain", 1, tone="lead"), charts(0, tallest=300), table()),
+            shows=(
+                words("plain", 1, tone="lead"),
+                charts(0, tallest=300),
+                words("formula", -1),
+                table(),
+            ),
         ),
     ),
     cost_stop(
@@ -360,15 +362,16 @@ MANY_CLASSES = (
     Stop(
         title=say("One-vs-rest"),
         idea=say(
-            "For K classes, fit K logistic regressions, each of one class against all the others."
-            " A new row goes to the class whose model gives the highest score."
+            "For K classes, fit K logistic regressions, each of one class against all the"
+            " others. A new row goes to the class whose model gives the highest score: the"
+            " argmax."
         ),
         task=say("Pick row 2, and then others. Do the three raw scores add up to 1?"),
         page=MULTICLASS,
         tab="binary",
         sample="blobs",
         controls=(S.ROW,),
-        shows=(LEAD, charts(0, 1, 2, tallest=300), table(), words("plain", 1)),
+        shows=(LEAD, charts(0, 1, 2, tallest=300), table(), words("formula", 0), words("plain", 1)),
         own=OnOwnData(
             idea=say(
                 "For K classes, fit K logistic regressions, each of one class against all the"
@@ -382,14 +385,14 @@ MANY_CLASSES = (
     softmax_stop(
         title=say("Softmax"),
         idea=say(
-            "Softmax gives each class a logit, takes exp of each and divides by their sum, so the"
-            " probabilities add up to 1. The logits log 2, log 3 and 0 give 0.33, 0.50 and 0.17,"
-            " and the second class wins."
+            "Softmax gives each class a logit, takes exp of each and divides by their sum,"
+            " so the probabilities add up to 1. The logits log 2, log 3 and 0 give 0.33, 0.50"
+            " and 0.17. We predict the class with the largest, the argmax: the second."
         ),
         task=say("Raise one logit. What happens to the other two probabilities?"),
         settings={LOGITS: A_THIRD_A_HALF_A_SIXTH},
         controls=(LOGITS,),
-        shows=(LEAD, charts(1), words("formula", 0), table()),
+        shows=(LEAD, charts(1), words("formula", 0, 1), table()),
         exercise="softmax",
         own=OnOwnData(
             idea=say(
@@ -400,26 +403,27 @@ MANY_CLASSES = (
             tab="surfaces",
             settings={},
             controls=(S.ROW,),
-            shows=SOFTMAX_ON_A_ROW,
+            shows=(SOFTMAX_AT_THE_ROW, charts(0, tallest=300), words("formula", 2, 0), table()),
         ),
     ),
     softmax_stop(
         title=say("The cost for many classes"),
         idea=say(
-            "The cost is cross-entropy again. The label is one-hot, so a row costs −log of the"
-            " probability of its own class, and J is the mean over the rows."
+            "The cost is cross-entropy again, as a double sum: over the classes k, and then"
+            " over the m rows i. The label y is one-hot, so a row costs −log of the"
+            " probability of its own class, and J is the mean of that."
         ),
         task=say("Lower the cost without touching the logit of the actual class."),
         settings={LOGITS: A_THIRD_A_HALF_A_SIXTH, ACTUAL_CLASS: 2},
         controls=(LOGITS, ACTUAL_CLASS),
-        shows=(LEAD, charts(1), table()),
+        shows=(LEAD, charts(1), words("formula", 2, 3), table()),
         exercise="softmax",
         own=OnOwnData(
             task=say("Pick other rows. Which cost more, those that the model gets right or wrong?"),
             tab="surfaces",
             settings={},
             controls=(S.ROW,),
-            shows=SOFTMAX_ON_A_ROW,
+            shows=(SOFTMAX_AT_THE_ROW, charts(0, tallest=300), words("formula", 3), table()),
         ),
     ),
 )

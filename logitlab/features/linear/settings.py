@@ -75,7 +75,7 @@ ITERATIONS = Number[int](
 )
 STEP = Number[int | None](
     "step",
-    label=say("Step"),
+    label=say("Descent step"),
     default=None,
     help=say("Shows the model after this many steps of gradient descent."),
     low=0,

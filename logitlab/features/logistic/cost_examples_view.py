@@ -46,6 +46,7 @@ EIGHT_ROWS = say(
     "The model is h = σ(θx), on eight made-up rows: six at (x = 1, y = 1), one at (1, 0) and one"
     " at (10, 0)."
 )
+LIKELIHOOD = formula("L(θ) = Π h^y·(1 − h)^(1 − y)")
 THETA_TOLERANCE = 0.005  # descent that ends this near a minimum has reached it
 
 
@@ -260,11 +261,16 @@ def likelihood_part(study: Study) -> list[Block]:
     lines: list[list[Cell]] = [
         [
             say("Likelihood L"),
-            formula("Π P(y | x)"),
+            LIKELIHOOD,
             chained("×", [formula("{p}⁶", p=common), *others]),
             values["likelihood"],
         ],
-        [say("Log-likelihood"), formula("Σ log P(y | x)"), chained("+", logs), log],
+        [
+            say("Log-likelihood"),
+            formula("Σ (y·log h + (1 − y)·log(1 − h))"),
+            chained("+", logs),
+            log,
+        ],
         [
             say("Cross-entropy J"),
             formula("(−log L) / m"),

@@ -15,7 +15,7 @@ from logitlab.features.logistic.cost import (
     cost_derivation,
     cost_slice_of,
 )
-from logitlab.features.logistic.cost_examples_view import row_cost_figure
+from logitlab.features.logistic.cost_examples_view import LIKELIHOOD, row_cost_figure
 from logitlab.features.logistic.settings import ACTUAL, COST_PART, LOG_ODDS, PROBABILITY, THETA
 from logitlab.features.logistic.sigmoid_tab import one_feature_controls
 from logitlab.kit import settings as S
@@ -74,6 +74,9 @@ def _data_part(study: Study) -> list[Block]:
         name=quoted(costs.schema.names[0]),
     )
     notes = Words(sentences(scope, *level_notes(costs.schema)))
+    likelihood = Words(LIKELIHOOD, "formula")
+    if cost_derivation(data, linear_of(study)).first_weights is not None:
+        likelihood = Words(formula("L(θ) = Π (h^y·(1 − h)^(1 − y))^w"), "formula")
     return [
         Words(lead, "lead"),
         Charts([row_cost_figure(data), *_slice_figures(costs)], narrowest=THREE_ABREAST),
@@ -81,7 +84,7 @@ def _data_part(study: Study) -> list[Block]:
         Words(say("Likelihood, log-likelihood and cross-entropy (log loss)"), "heading"),
         Words(same_optimum),
         derivation_table(data, linear_of(study)),
-        Folded(say("How this is computed"), [*written, notes]),
+        Folded(say("How this is computed"), [*written, likelihood, notes]),
     ]
 
 

@@ -210,6 +210,11 @@ def _floor_notes(plane: Plane, model: LinearModel) -> Iterator[Message]:
 def _formulas(study: Study, model: LinearModel) -> list[Words]:
     positive, (intercept, *weights) = quoted(study.data.titles[1]), model.theta[0]
     terms = linear_sum(intercept, zip(weights, model.schema.names, strict=True))
+    constant = say(
+        "{sum}, where x₀ = 1 for every row, so the intercept is θ₀ = {intercept}",
+        sum=formula("θᵀx = θ₀x₀ + θ₁x₁ + …"),
+        intercept=number(intercept),
+    )
     probability = say(
         "{formula}, the probability of {positive}",
         formula=formula("h = σ(z) = 1 / (1 + e^(−z))"),
@@ -224,6 +229,7 @@ def _formulas(study: Study, model: LinearModel) -> list[Words]:
     )
     return [
         Words(formula("z = θᵀx = {terms}", terms=terms), "formula"),
+        Words(constant, "formula"),
         Words(probability, "formula"),
         Words(rule),
     ]

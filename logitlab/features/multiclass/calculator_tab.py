@@ -13,6 +13,7 @@ from logitlab.features.evaluation.evaluation_tab import SCORING
 from logitlab.features.linear.settings import LINEAR
 from logitlab.features.linear.softmax import softmax_steps
 from logitlab.features.linear.softmax_view import SOFTMAX_FORMULA, softmax_arithmetic
+from logitlab.features.multiclass.formulas_view import MEAN_COST, argmax_formula, row_cost_formula
 from logitlab.features.multiclass.settings import ACTUAL_CLASS, LOGITS
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
@@ -85,14 +86,14 @@ def _actual_class(study: Study, classes: int) -> int | None:
 def _view(study: Study) -> list[Block]:
     logits = _parse_logits(study.settings[LOGITS] or "")
     names = [_class_name(k + 1) for k in range(len(logits))]
-    probabilities = softmax_steps(logits).probabilities
+    steps = softmax_steps(logits)
     actual = _actual_class(study, len(logits))
     table, sentence = softmax_arithmetic(names, logits, actual and actual - 1)
     figures = [
         bar_figure(names, logits.tolist(), say("Logit z"), say("Class"), say("Logits in"), MUTED),
         bar_figure(
             names,
-            probabilities.tolist(),
+            steps.probabilities.tolist(),
             say("Probability"),
             say("Class"),
             say("Probabilities out"),
@@ -104,6 +105,8 @@ def _view(study: Study) -> list[Block]:
         Words(say("Add the same number to every logit and nothing changes.")),
         table,
         *SOFTMAX_FORMULA,
+        argmax_formula(names, steps, "softmax"),
+        *([MEAN_COST, row_cost_formula(steps, actual - 1)] if actual else []),
     ]
 
 

@@ -14,13 +14,14 @@ from logitlab.features.evaluation.scores_view import scores_beside
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.page_model_view import multiclass_models
 from logitlab.features.linear.row_tab import prediction_sentence
-from logitlab.features.linear.softmax import TIE_TOLERANCE
+from logitlab.features.linear.softmax import TIE_TOLERANCE, one_vs_rest_steps, softmax_steps
 from logitlab.features.linear.softmax_view import (
     ONE_VS_REST_FORMULA,
     SOFTMAX_FORMULA,
     one_vs_rest_arithmetic,
     softmax_arithmetic,
 )
+from logitlab.features.multiclass.formulas_view import MEAN_COST, argmax_formula
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import PickedRow, nearest_row, picked_row
 from logitlab.features.one_row.row_view import ROW_SETTINGS, pick_point, row_words
@@ -90,19 +91,26 @@ def _side_by_side_view(study: Study) -> list[Block]:
         Words(hint, "hint"),
         Beside([_at_point(study, softmax, row), _at_point(study, one_vs_rest, row)]),
         *row_words(study.data, row),
-        Folded(say("The formulas"), [*SOFTMAX_FORMULA, *ONE_VS_REST_FORMULA]),
+        Folded(say("The formulas"), [*SOFTMAX_FORMULA, MEAN_COST, *ONE_VS_REST_FORMULA]),
         *method_fold(*_surface_notes(study), surface_caption(plane, softmax, one_vs_rest)),
     ]
 
 
 def _at_point(study: Study, model: LinearModel, row: PickedRow) -> list[Words | TextTable]:
-    heading, arithmetic = say("Softmax at the chosen point"), softmax_arithmetic
+    heading, arithmetic, steps = (
+        say("Softmax at the chosen point"),
+        softmax_arithmetic,
+        softmax_steps,
+    )
     if model.method == "one-vs-rest":
         heading, arithmetic = say("One-vs-rest at the chosen point"), one_vs_rest_arithmetic
-    table, said = arithmetic(study.data.classes, model.logits(row.values[None])[:, 0], row.label)
+        steps = one_vs_rest_steps
+    classes, logits = study.data.classes, model.logits(row.values[None])[:, 0]
+    table, said = arithmetic(classes, logits, row.label)
     return [
         Words(heading, "heading"),
         table,
+        argmax_formula(classes, steps(logits), model.method),
         Words(sentences(said, _threshold_sentence(study, model, row.values))),
     ]
 

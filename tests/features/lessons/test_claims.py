@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 import xgboost
 from scipy.optimize import minimize_scalar
+from scipy.stats import logistic
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
+from logitlab.features.linear.model import linear_of
 from tests.features.lessons.opening import EVERY_STOP, Opened
 from tests.features.test_views import figures_of
 
@@ -64,6 +66,8 @@ def standardised(opened):
 @checks("logistic", 1)
 def classes(stop):
     holds(stop().text, "“malignant” is written as y = 1", "malignant | 1 | 10", "10 / 20 = 0.5")
+    holds(stop().stop.idea, "as 0, the negative class", "as 1, the positive class")
+    assert stop().scene.study.settings.values["positive"] == "malignant"
     holds(stop(positive="benign").text, "“benign” is written as y = 1")
     assert theta_of(stop())[1] > 0 > theta_of(stop(positive="benign"))[1]
 
@@ -86,6 +90,11 @@ def threshold(stop):
     theta0, theta1 = theta_of(stop())
     holds(stop().text, "h ≥ 0.5, that is when z ≥ 0.", f"{theta1:.4g}·size = {-theta0:.4g}")
     holds(stop(threshold=0.2).text, f"z ≥ {log(0.25):.4g}", f"{theta0:.4g} + {theta1:.4g}·size")
+    holds(stop().text, f"x₀ = 1 for every row, so the intercept is θ₀ = {theta0:.4g}")
+    holds(stop().stop.idea, "cumulative distribution function of the logistic distribution")
+    X, _ = rows(stop())
+    h = linear_of(stop().scene.study).probabilities(X)[:, 1]
+    assert h == pytest.approx(logistic.cdf(np.c_[np.ones(len(X)), X] @ [theta0, theta1]), abs=1e-6)
     for level in (0.5, 0.2):
         (figure,) = figures_of(stop(threshold=level).blocks)
         across, boundary = figure._layout["shapes"]
@@ -151,9 +160,15 @@ def entropy_of_two_distributions(stop):
 
 @checks("logistic", 9)
 def likelihood(stop):
-    for theta in (0.3, -1):
+    def likelihood_at(theta):
         h = sigmoid(theta * EIGHT_X)
-        product = np.prod(np.where(EIGHT_Y, h, 1 - h))
+        return np.prod(h**EIGHT_Y * (1 - h) ** (1 - EIGHT_Y))
+
+    mle = minimize_scalar(lambda theta: -likelihood_at(theta), bounds=(-1, 1)).x
+    holds(stop().stop.idea, "(MLE)")
+    holds(stop().text, "Π h^y·(1 − h)^(1 − y)", f"best at θ = {mle:.3f}")
+    for theta in (0.3, -1):
+        product = likelihood_at(theta)
         assert figures_after(stop(theta=theta), "likelihood is") == pytest.approx(
             [product, cross_entropy(theta), -0.101], rel=1e-3
         )
@@ -229,19 +244,29 @@ def one_vs_rest(stop):
     scores = [each.predict_proba([row])[0, 1] for each in models]
     assert figures_after(opened, "Sum |") == pytest.approx([sum(scores), 1], rel=1e-3)
     assert abs(sum(scores) - 1) > 0.01
-    holds(opened.text, f"“{'ABC'[np.argmax(scores)]}” wins")
+    assert figures_after(opened, "= argmax(") == pytest.approx(scores, rel=2e-3)
+    winner = "ABC"[np.argmax(scores)]
+    holds(opened.text, f"“{winner}” wins", f") = {winner}\n")
 
 
 @checks("logistic", 17)
 def softmax(stop):
     holds(stop().stop.idea, f"{2 / 6:.2f}, {3 / 6:.2f} and {1 / 6:.2f}")
     holds(stop().text, "“class 2” wins with 50%", "2 / 6 = 0.3333", "3 / 6 = 0.5", "1 / 6 = 0.1667")
+    holds(stop().text, "argmax(0.3333, 0.5, 0.1667) = class 2")
+    holds(stop(logits="1, 0, 1").text, ") = class 1, class 3")
 
 
 @checks("logistic", 18)
 def many_class_cost(stop):
     holds(stop().text, f"−log 0.5 = {log(2):.4g}")
     holds(stop(actual_class=3, logits="0, 0, 0").text, f"= {log(3):.4g}")
+    holds(stop().text, "−1 / m Σᵢ Σₖ yᵢₖ·log pᵢₖ")
+    for actual in (1, 2, 3):
+        cost = metrics.log_loss([actual], [[2 / 6, 3 / 6, 1 / 6]], labels=[1, 2, 3])
+        *terms, shown = figures_after(stop(actual_class=actual), "−Σₖ yₖ·log pₖ =")
+        assert shown == pytest.approx(cost, rel=1e-3)
+        assert -np.abs(terms[::2]) @ np.log(terms[1::2]) == pytest.approx(cost, rel=1e-3)
 
 
 @checks("logistic", 19)
@@ -317,6 +342,7 @@ def log_odds(stop):
 def first_leaf(stop):
     assert (column(stop(), 1), column(stop(), 2)) == ([*DOSAGES[:, 0]], [*EFFECTIVE])
     assert column(stop(first_leaf="estimated"), 3) == column(stop(), 3) == [EFFECTIVE.mean()] * 4
+    holds(stop().text, "1 | Start with the first leaf", "5 | Repeat from step 2")
     assert column(stop(round=2), 3) == pytest.approx(predicted(1), abs=1e-6)
 
 
@@ -324,6 +350,10 @@ def first_leaf(stop):
 def residuals(stop):
     assert column(stop(), 4) == [-0.5, 0.5, 0.5, -0.5]
     assert column(stop(round=5), 4) == pytest.approx(EFFECTIVE - predicted(4), abs=1e-6)
+    holds(stop().stop.idea, "pseudo-residuals")
+    z = logistic.ppf(predicted(4))
+    higher, lower = (np.logaddexp(0, each) - EFFECTIVE * each for each in (z + 1e-4, z - 1e-4))
+    assert column(stop(round=5), 4) == pytest.approx(-(higher - lower) / 2e-4, abs=1e-6)
 
 
 @checks("boosting", 4)
@@ -341,6 +371,8 @@ def gain(stop):
     holds(stop().stop.idea, "tie at 1.333")
     holds(stop().text, "“dosage < 15”, with a gain of 1.333", "5 | 1 | 0.3333 | 1.333 | ties")
     holds(stop(reg_lambda=1).text, f"gain of {1 / 7 + 1 / 5:.4g}", "10 | 0 | 0 | 0 |")
+    worked = f"= {1 / 7:.4g} + {1 / 5:g} − 0 = {splits(**{'lambda': 1})[0][1]:.2f}"
+    holds(stop(reg_lambda=1).text, worked)
 
 
 @checks("boosting", 6)
@@ -365,6 +397,9 @@ def cover(stop):
         "yes" not in xgboost.train(by_default, xgboost.DMatrix(DOSAGES, EFFECTIVE), 1).get_dump()[0]
     )
     assert (len(splits(min_child_weight=0.25)), splits(min_child_weight=1)) == (2, [])
+    holds(stop().stop.idea, "min_child_weight", "set it to 0")
+    assert len(splits(min_child_weight=0)) == 2
+    assert "too little cover" not in stop(min_child_weight=0).text
 
 
 @checks("boosting", 8)
@@ -377,6 +412,7 @@ def pruning(stop):
 
 @checks("boosting", 9)
 def outputs(stop):
+    holds(stop().stop.idea, "representative value")
     holds(stop().text, "−0.5 | 0.25 | −2 | −0.6", "1 | 0.5 | 2 | 0.6")
     holds(stop(reg_lambda=1).in_full, f"0.25 | {-0.5 / 1.25:g} |", f"0.5 | {1 / 1.5:.6f} |")
 
