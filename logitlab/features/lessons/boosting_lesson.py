@@ -1,5 +1,6 @@
 """The lesson on XGBoost, which is worked on the four dosage rows."""
 
+from dataclasses import replace
 from functools import partial
 
 from logitlab.features.boosting.page import BOOSTING
@@ -37,6 +38,7 @@ walk_stop = partial(Stop, page=BOOSTING, tab="walk", sample="dosage")
 # For the visitor's file. A deeper tree would not fit the screen.
 SMALL_TREES: Changes = {MAX_DEPTH: 2}
 ONE_SMALL_TREE: Changes = {**SMALL_TREES, N_ESTIMATORS: 1}
+SAMPLE_NOTE = words("small", 0)  # empty, unless the file has too many rows to show
 
 STOPS = (
     Stop(
@@ -65,7 +67,7 @@ STOPS = (
             "Set First leaf to estimated. Why does nothing change? Then see where round 2 starts."
         ),
         controls=(FIRST_LEAF, ROUND),
-        shows=(LEAD, charts(0, tallest=330), beside(table(1), table())),
+        shows=(LEAD, charts(0, tallest=330), beside(table(1), table()), SAMPLE_NOTE),
         own=OnOwnData(
             idea=say(
                 "Before any tree, all rows get the same guess: the first leaf. Textbooks give"
@@ -95,7 +97,7 @@ STOPS = (
             ),
             task=say("Go through the rounds. Do all the residuals shrink?"),
             settings={**SMALL_TREES, WALK: "residuals"},
-            shows=(LEAD, charts(0), table()),
+            shows=(LEAD, charts(0), table(), SAMPLE_NOTE),
         ),
     ),
     walk_stop(
@@ -111,7 +113,7 @@ STOPS = (
         ),
         settings={WALK: "root"},
         controls=(REG_LAMBDA, ROUND),
-        shows=(LEAD, charts(0, tallest=330), table()),
+        shows=(LEAD, charts(0, tallest=330), table(), SAMPLE_NOTE),
         exercise="boosting",
         own=OnOwnData(
             task=say("Raise λ, and then go to a later round. What happens to the similarity?"),
@@ -128,7 +130,7 @@ STOPS = (
         task=say("Raise λ to 1. What happens to the gains? Why does 10 never gain anything?"),
         settings={WALK: "gain"},
         controls=(REG_LAMBDA,),
-        shows=(LEAD, charts(1, 0, tallest=330), words("formula", 0), table()),
+        shows=(LEAD, charts(1, 0, tallest=330), words("formula", 0), table(), SAMPLE_NOTE),
         exercise="boosting",
         own=OnOwnData(
             idea=say(
@@ -233,7 +235,7 @@ STOPS = (
         task=say("Raise η to 1. How near to its label does one tree bring each row?"),
         settings={WALK: "update"},
         controls=(LEARNING_RATE,),
-        shows=(LEAD, charts(0, tallest=340), table()),
+        shows=(LEAD, charts(0, tallest=340), table(), SAMPLE_NOTE),
         exercise="boosting",
         own=OnOwnData(
             idea=say(
@@ -253,7 +255,7 @@ STOPS = (
         # The last round, however many there are.
         settings={WALK: "next", ROUND: N_ESTIMATORS.high},
         controls=(N_ESTIMATORS, RESIDUAL_THRESHOLD),
-        shows=(LEAD, charts(0, 1, tallest=330), words("plain", 0), table()),
+        shows=(LEAD, charts(0, 1, tallest=330), words("plain", 0), table(), SAMPLE_NOTE),
         own=OnOwnData(
             task=say("Set the threshold to 0.5, and add trees. Which reason comes first?"),
             settings={**SMALL_TREES, WALK: "next", ROUND: N_ESTIMATORS.high},
@@ -284,9 +286,16 @@ STOPS = (
     ),
 )
 
+
+def _with_class_menu(stop: Stop) -> Stop:
+    """On a file with more than two classes each has its own trees, so the stop offers them all."""
+    own = stop.own and replace(stop.own, controls=(*stop.controls, S.SHOWN_CLASS))
+    return replace(stop, own=own)
+
+
 BOOSTING_LESSON = Lesson(
     name="boosting",
     title=say("XGBoost"),
     summary=say("Trees grown by hand on four rows, from the first leaf to a new prediction."),
-    stops=STOPS,
+    stops=tuple(map(_with_class_menu, STOPS)),
 )

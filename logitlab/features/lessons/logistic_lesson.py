@@ -7,6 +7,7 @@ from logitlab.features.lessons.stop import (
     Lesson,
     OnOwnData,
     Stop,
+    beside,
     charts,
     table,
     under_heading,
@@ -125,7 +126,7 @@ HYPOTHESIS = (
         tab="model",
         sample="tumour",
         controls=(S.THRESHOLD,),
-        shows=(LEAD, charts(0, tallest=340), words("formula", 0, 1, 2), words("plain", 1)),
+        shows=(LEAD, charts(0), words("formula", 0, 1), words("plain", 1)),
         exercise="sigmoid",
         own=OnOwnData(
             task=say(
@@ -371,7 +372,7 @@ MANY_CLASSES = (
         tab="binary",
         sample="blobs",
         controls=(S.ROW,),
-        shows=(LEAD, charts(0, 1, 2, tallest=300), table(), words("formula", 0), words("plain", 1)),
+        shows=(LEAD, charts(0, 1, 2, tallest=300), table(), words("formula", 0)),
         own=OnOwnData(
             idea=say(
                 "For K classes, fit K logistic regressions, each of one class against all the"
@@ -403,7 +404,11 @@ MANY_CLASSES = (
             tab="surfaces",
             settings={},
             controls=(S.ROW,),
-            shows=(SOFTMAX_AT_THE_ROW, charts(0, tallest=300), words("formula", 2, 0), table()),
+            shows=(
+                SOFTMAX_AT_THE_ROW,
+                charts(0, 1, tallest=330),
+                beside(table(), words("formula", 2, 0)),
+            ),
         ),
     ),
     softmax_stop(
@@ -423,7 +428,11 @@ MANY_CLASSES = (
             tab="surfaces",
             settings={},
             controls=(S.ROW,),
-            shows=(SOFTMAX_AT_THE_ROW, charts(0, tallest=300), words("formula", 3), table()),
+            shows=(
+                SOFTMAX_AT_THE_ROW,
+                charts(0, 1, tallest=330),
+                beside(table(), words("formula", 3)),
+            ),
         ),
     ),
 )

@@ -41,7 +41,7 @@ from logitlab.kit.page import Tab
 from logitlab.kit.plane import Axis, Plane, surface
 from logitlab.kit.study import Study
 from logitlab.preparing.added_terms import floor_note
-from logitlab.text.formula import formula, linear_sum, weighted_sum
+from logitlab.text.formula import formula, weighted_sum
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 from logitlab.text.numbers import number
@@ -209,12 +209,8 @@ def _floor_notes(plane: Plane, model: LinearModel) -> Iterator[Message]:
 
 def _formulas(study: Study, model: LinearModel) -> list[Words]:
     positive, (intercept, *weights) = quoted(study.data.titles[1]), model.theta[0]
-    terms = linear_sum(intercept, zip(weights, model.schema.names, strict=True))
-    constant = say(
-        "{sum}, where x₀ = 1 for every row, so the intercept is θ₀ = {intercept}",
-        sum=formula("θᵀx = θ₀x₀ + θ₁x₁ + …"),
-        intercept=number(intercept),
-    )
+    terms = weighted_sum([(intercept, "x₀"), *zip(weights, model.schema.names, strict=True)])
+    linear = say("{sum}, where x₀ = 1", sum=formula("z = θᵀx = {terms}", terms=terms))
     probability = say(
         "{formula}, the probability of {positive}",
         formula=formula("h = σ(z) = 1 / (1 + e^(−z))"),
@@ -228,8 +224,7 @@ def _formulas(study: Study, model: LinearModel) -> list[Words]:
         logit=number(float(logit(study.threshold))),
     )
     return [
-        Words(formula("z = θᵀx = {terms}", terms=terms), "formula"),
-        Words(constant, "formula"),
+        Words(linear, "formula"),
         Words(probability, "formula"),
         Words(rule),
     ]

@@ -89,8 +89,8 @@ def straight_line(stop):
 def threshold(stop):
     theta0, theta1 = theta_of(stop())
     holds(stop().text, "h ≥ 0.5, that is when z ≥ 0.", f"{theta1:.4g}·size = {-theta0:.4g}")
-    holds(stop(threshold=0.2).text, f"z ≥ {log(0.25):.4g}", f"{theta0:.4g} + {theta1:.4g}·size")
-    holds(stop().text, f"x₀ = 1 for every row, so the intercept is θ₀ = {theta0:.4g}")
+    holds(stop(threshold=0.2).text, f"z ≥ {log(0.25):.4g}", f"{theta0:.4g}·x₀ + {theta1:.4g}·size")
+    holds(stop().text, "where x₀ = 1")
     holds(stop().stop.idea, "cumulative distribution function of the logistic distribution")
     X, _ = rows(stop())
     h = linear_of(stop().scene.study).probabilities(X)[:, 1]
@@ -245,8 +245,7 @@ def one_vs_rest(stop):
     assert figures_after(opened, "Sum |") == pytest.approx([sum(scores), 1], rel=1e-3)
     assert abs(sum(scores) - 1) > 0.01
     assert figures_after(opened, "= argmax(") == pytest.approx(scores, rel=2e-3)
-    winner = "ABC"[np.argmax(scores)]
-    holds(opened.text, f"“{winner}” wins", f") = {winner}\n")
+    assert opened.text.endswith(f") = {'ABC'[np.argmax(scores)]}")
 
 
 @checks("logistic", 17)

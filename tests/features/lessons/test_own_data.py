@@ -84,6 +84,14 @@ def test_a_stop_takes_the_visitors_rows_and_not_their_model():
     assert lab.chosen[lab.data].values == before
 
 
+def test_a_stop_says_whose_tree_it_shows_and_when_it_lists_only_some_rows():
+    lab = lab_with(csv_of(passengers(200, "abc")), target="Survived")
+    opened = Opened("boosting", 3, lab, shown_class="a")
+    assert "y is 1 for “Survived = a”" in opened.text
+    assert "of 200 rows is shown" in opened.text
+    assert opened.inputs[-1].bound.value == "a"
+
+
 def test_two_visitors_with_the_same_columns_each_see_their_own_file():
     def picture(seed):
         opened = Opened("logistic", 1, lab_with(csv_of(passengers(60, seed=seed))), along="Age")
