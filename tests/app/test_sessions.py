@@ -114,7 +114,7 @@ def test_an_upload_is_taken_only_with_room_to_read_it(server, monkeypatch, megab
     monkeypatch.setattr(memory, "give_back", lambda: None)
     sender = sessions.session_with(uploader()[0])
     assert status_of_upload(megabytes, {"content-length": str(megabytes * 10**6)}) == status
-    assert sender.part(uploads.Uploads).was_refused == (status == uploads.NO_ROOM)
+    assert sender.part(uploads.Uploads).refused_with == (None if status == 204 else status)
     assert sender.lab.has_files
 
 

@@ -11,6 +11,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as Event
 from streamlit.typing import UploadedFile
 
 from logitlab.app import internals
@@ -22,12 +23,16 @@ from logitlab.kit.files import File
 from logitlab.limits import jobs, memory, sizes
 from logitlab.text.message import Message, say
 
-NO_ROOM = 507  # after a refusal browser.js asks for the page, which says why
+NO_ROOM, NO_COOKIE = 507, 403
 MULTIPART_BYTES = 2**20  # what a request may hold beside its file
-FULL = say(
-    "The server has no room for that file just now, so the upload was refused; try again in a few"
-    " minutes, or with a smaller file."
-)
+# By status. After a refusal browser.js asks for the page, which says why.
+REFUSALS = {
+    NO_ROOM: say(
+        "The server has no room for that file just now, so the upload was refused; try again in a"
+        " few minutes, or with a smaller file."
+    ),
+    NO_COOKIE: say("Uploads need a cookie that browsers block inside other sites."),
+}
 
 
 @dataclass
@@ -37,7 +42,7 @@ class Uploads:
     unread: File | None = None  # the data that was uploaded last, until a run has read it
     last_id: str = ""  # of that data
     shown_ids: set[str] = field(default_factory=set)  # of the files that uploaders show
-    was_refused: bool = False  # for want of memory, and the page has yet to say so
+    refused_with: int | None = None  # a status in `REFUSALS`, until the page has explained it
     generation: int = 0  # a part of each uploader's key, since only a new key empties one
 
 
@@ -68,6 +73,14 @@ def within_limits(app: ASGIApp) -> ASGIApp:
         limited = RequestBodyLimitMiddleware(app, megabytes * 2**20 + MULTIPART_BYTES)
         if sender is None:
             return await limited(scope, receive, send)
+
+        async def send_noting_refusal(event: Event) -> None:
+            if event.get("status") in REFUSALS:
+                sender.part(Uploads).refused_with = event["status"]
+                async for _ in request.stream():  # a browser reads no answer until it has sent all
+                    pass
+            await send(event)
+
         largest = megabytes * 10**6
         size = min(int(request.headers.get("content-length", largest)), largest)
         with jobs.job(keeps_claims=True):
@@ -75,12 +88,9 @@ def within_limits(app: ASGIApp) -> ASGIApp:
                 needed = sizes.READING_BYTES_PER_BYTE * size
                 await run_in_threadpool(jobs.claim_memory, needed, memory.FOR_UPLOADS)
             except StoppedError:
-                sender.part(Uploads).was_refused = True
-                async for _ in request.stream():  # a browser reads no answer until it has sent all
-                    pass
-                await PlainTextResponse("No room", NO_ROOM)(scope, receive, send)
+                await PlainTextResponse("No room", NO_ROOM)(scope, receive, send_noting_refusal)
             else:
-                await limited(scope, receive, send)
+                await limited(scope, receive, send_noting_refusal)
 
     return middleware
 
@@ -102,9 +112,12 @@ def file_input(
 
 
 def report_refused_upload() -> None:
-    if uploads().was_refused:
-        uploads().was_refused = False
-        st.toast(literal(FULL), duration="infinite")
+    if status := uploads().refused_with:
+        uploads().refused_with = None
+        text = literal(REFUSALS[status])
+        if status == NO_COOKIE and st.context.url:
+            text += f" [{literal(say('Open the app in its own tab'))}](<{st.context.url}>)"
+        st.toast(text, duration="infinite")
 
 
 def drop_hidden_uploads() -> None:
