@@ -27,7 +27,7 @@ from logitlab.kit.html.markup import html_of
 from logitlab.kit.setting_types import Changes
 from logitlab.limits.jobs import LongWorkError, job, queue_length
 from logitlab.text.languages import translations
-from logitlab.text.message import speaking
+from logitlab.text.message import say, speaking
 from logitlab.visit.scene import Scene, Shown
 from logitlab.visit.visit import Visit
 
@@ -36,6 +36,13 @@ BUSY_RUNS = 2  # of pages; a frame would delay their answers
 LONGEST_REQUEST = 1000
 NO_FRAME = {"parts": None, "slow": True}
 SCRIPT = asset("live.js")
+# What a slider says when it gets no frames, by live.js's name for the cause.
+WAITING = {
+    "slow": say("This takes a while, so the result updates when you release the slider."),
+    "unreachable": say(
+        "Live updates are not getting through, so the result updates when you release the slider."
+    ),
+}
 
 Showing = Callable[[Scene], dict[str, Shown]]
 

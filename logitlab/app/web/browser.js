@@ -8,7 +8,8 @@ const COPY = "logitlab copy ";
 
 // What a new session is sent, or null if the browser has nothing for it.
 function savedStateFor(earlierSession) {
-  const reloaded = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
+  // A host such as Community Cloud makes the app's frame anew, so only its own page knows of a reload.
+  const reloaded = (frameElement ? parent : window).performance.getEntriesByType("navigation")[0]?.type !== "navigate";
   let cause = reloaded ? "reload" : null;
   if (earlierSession) cause = "reconnect";
   const memory = cause && sessionStorage.getItem(MEMORY);
@@ -40,11 +41,19 @@ function rerunOnReconnecting(rerun) {
   window.labWatcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
+// A host adds buttons of its own to Streamlit's header, which lies over our bar. layout.css makes room.
+function measureHostsButtons() {
+  const buttons = document.querySelector(".stToolbarActions");
+  window.labHostsButtons ??= new ResizeObserver(([{ contentRect }]) => document.body.style.setProperty("--hosts-buttons", `${contentRect.width}px`));
+  if (buttons) window.labHostsButtons.observe(buttons);
+}
+
 export default function ({ data, setTriggerValue }) {
   const rerun = () => setTriggerValue("saved", "rerun");
   rerunOnReconnecting(rerun);
   rerunOnRefusedUpload(rerun);
   reportLeaving(data.session);
+  measureHostsButtons();
   document.documentElement.lang = data.language;
   (window.pageQueries ??= {})[data.page] = data.query;
   try {

@@ -52,12 +52,12 @@ function requestFrame() {
   if (!mover || mover.waits) return null;
   const { sent, view } = live;
   const { key, token, route } = mover.data;
-  return fetch(route, { method: "POST", body: JSON.stringify({ token, key, value }) })
-    .then((answer) => answer.json())
-    .catch(() => ({ slow: true }))
-    .then(({ parts, slow }) => {
+  return fetch(route, { method: "POST", body: JSON.stringify({ token, key, value }), signal: AbortSignal.timeout(TIMEOUT_MS) })
+    .then((answer) => (answer.ok ? answer.json() : Promise.reject()))
+    .catch(() => ({ unreachable: true }))
+    .then(({ parts, slow, unreachable }) => {
       if (live.moving !== mover || live.sent !== sent || live.view !== view) return null;
-      if (slow) (mover.waits = true), mover.onWaiting?.();
+      if (slow || unreachable) (mover.waits = true), mover.onWaiting?.(slow ? "slow" : "unreachable");
       return parts;
     });
 }

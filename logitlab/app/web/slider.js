@@ -16,7 +16,7 @@ function build(parent) {
   range.onchange = () => (slider.byKey ? (slider.timer = setTimeout(release, KEY_PAUSE_MS, slider)) : release(slider));
   // A slider that is dragged back to where it was reports no change.
   range.onpointerup = range.ontouchend = range.onblur = () => setTimeout(release, 0, slider);
-  slider.onWaiting = () => (status.textContent = slider.data.waiting);
+  slider.onWaiting = (cause) => (status.textContent = slider.data.waiting[cause]);
   box.onfocus = () => box.select();
   box.oninput = () => (slider.isBeingTyped = true);
   box.onblur = () => (slider.isBeingTyped = false);

@@ -54,9 +54,7 @@ def draw_slider(slider: Slider | Stops) -> None:
         "label": str(bound.label),
         "box_label": str(say("Type a value for {label}", label=bound.label)),
         "help": str(bound.help),
-        "waiting": str(
-            say("This takes a while, so the result updates when you release the slider.")
-        ),
+        "waiting": {cause: str(why) for cause, why in live.WAITING.items()},
         **live.mover(bound.key, partial(moved_changes, slider)),
         **_scale(slider),
     }
