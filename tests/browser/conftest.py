@@ -1,3 +1,4 @@
+import copy
 import os
 from contextlib import ExitStack
 
@@ -5,6 +6,7 @@ import pytest
 from playwright.sync_api import Error, sync_playwright
 
 from tests.browser.driving import Visitor, app_server, free_port, launch
+from tests.browser.hosts import FramedPage, framing_host
 from tests.deprecations import fail_on, watched_app
 from tests.helpers import csv_of, passengers
 
@@ -95,6 +97,21 @@ def regular(browser, address):
 def visitor(regular):
     yield regular.start_afresh()
     assert_nothing_went_wrong(regular)
+
+
+@pytest.fixture(scope="package")
+def host_address(address, tmp_path_factory):
+    with framing_host(tmp_path_factory.mktemp("host"), address) as host:
+        yield host
+
+
+@pytest.fixture
+def framed(regular, host_address):
+    """The `visitor`, at a host that shows the shared server in a frame."""
+    visitor = copy.copy(regular.start_afresh())
+    visitor.address, visitor.page = host_address, FramedPage(regular.page)
+    yield visitor
+    assert_nothing_went_wrong(visitor)
 
 
 @pytest.fixture

@@ -1,8 +1,7 @@
-"""The documented proxy, in front of two replicas that share a bucket."""
+"""The documented proxy over HTTPS, before two replicas that share a bucket, in a blog's frame."""
 
-import os
 import re
-import shutil
+import ssl
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -13,32 +12,39 @@ import pytest
 import s3fs
 
 from tests.browser.driving import ROOT, app_server, free_port, listening
+from tests.browser.hosts import FramedPage, installed, nginx
 from tests.helpers import passengers
 
-AROUND = """daemon off; master_process off; pid nginx.pid; error_log error.log info; events {}
-http {
-    access_log access.log;
-    client_body_temp_path bodies; proxy_temp_path answers;
-    fastcgi_temp_path unused; uwsgi_temp_path unused; scgi_temp_path unused;
-    include documented.conf;
-}"""
+MANUAL = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
+# To a browser, localhost and 127.0.0.1 are two sites.
+TLS_AND_BLOG = """listen 127.0.0.1:{port} ssl;
+    ssl_certificate site.pem; ssl_certificate_key site.pem;
+    location = /blog {{
+        default_type text/html;
+        return 200 '<iframe src="https://127.0.0.1:{port}/logistic" width=999 height=800></iframe>';
+    }}"""
+
+
+def documented(pattern):
+    return re.search(pattern, MANUAL, re.DOTALL)[1]
 
 
 @contextmanager
 def documented_proxy(folder, replicas):
-    if not (nginx := shutil.which("nginx")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("No nginx on the path.")
-    manual, port = (ROOT / "docs/hosting.md").read_text(encoding="utf-8"), free_port()
-    text = re.search(r"```nginx\n(.*?)```", manual, re.DOTALL)[1]
+    """Yields the proxy's address, and a TLS context that trusts it."""
+    port, certificate = free_port(), folder / "site.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=lab -addext subjectAltName=IP:127.0.0.1"
+    files = ["-keyout", certificate, "-out", certificate]
+    subprocess.run([installed("openssl"), *request.split(), *files], check=True)
+    site = documented(r"```nginx\n(.*?)```")
+    site = site.replace("SameSite=Lax", documented(r"`SameSite=Lax` with `(.*?)`"))
     for old, new in zip(("8501", "8502"), replicas, strict=True):
-        text = text.replace(f"127.0.0.1:{old};", f"{new.removeprefix('http://')};")
-    (folder / "documented.conf").write_text(text.replace("8080;", f"127.0.0.1:{port};"))
-    (folder / "nginx.conf").write_text(AROUND)
-    with listening([nginx, "-p", folder, "-c", "nginx.conf", "-e", "error.log"], port):
+        site = site.replace(f"127.0.0.1:{old};", f"{new.removeprefix('http://')};")
+    with nginx(folder, site.replace("listen 8080;", TLS_AND_BLOG.format(port=port)), port):
         # With nowhere to put them, nginx fails any request that it would write to disk.
         for name in ("bodies", "answers"):
             (folder / name).rmdir()
-        yield f"http://127.0.0.1:{port}"
+        yield f"https://127.0.0.1:{port}", ssl.create_default_context(cafile=certificate)
 
 
 @contextmanager
@@ -54,9 +60,9 @@ def bucket_at(port):
         yield
 
 
-def cookie_of_the_idle_replica(proxy):
+def cookie_of_the_idle_replica(proxy, tls):
     for _ in range(40):
-        with urlopen(f"{proxy}/_stcore/metrics?families=active_sessions") as answer:
+        with urlopen(f"{proxy}/_stcore/metrics?families=active_sessions", context=tls) as answer:
             if "active_sessions 0" in answer.read().decode():
                 return re.search(r"replica=(\w+)", str(answer.headers))[1]
     raise AssertionError("Forty newcomers from one address all reached the same replica.")
@@ -73,17 +79,28 @@ def test_two_replicas_behind_nginx_share_a_bucket_and_log_no_link(visit, saved, 
         "AWS_DEFAULT_REGION": "us-east-1",
         "AWS_EC2_METADATA_DISABLED": "true",
     }
+    command = [
+        sys.executable,
+        "-m",
+        "logitlab",
+        *documented(r"`logitlab (--server.xsrf.*?)`").split(),
+    ]
     with ExitStack() as running:
-        replicas = dict(running.enter_context(app_server(**host)) for _ in range(2))
-        proxy = running.enter_context(documented_proxy(tmp_path, replicas))
+        replicas = dict(running.enter_context(app_server(command, **host)) for _ in range(2))
+        proxy, tls = running.enter_context(documented_proxy(tmp_path, replicas))
         with bucket_at(port):
-            sharer = visit(proxy).open("logistic").upload(saved(passengers(4000))).nudge("lam")
-            link = sharer.press("Share").press("Include the data").page.url
+            sharer, reader = (visit(proxy, ignore_https_errors=True) for _ in range(2))
+            sharer.page, blog = FramedPage(sharer.page), proxy.replace("127.0.0.1", "localhost")
+            sharer.open(f"{blog}/blog").upload(saved(passengers(4000))).nudge("lam")
+            sharer.requests = [url for url in sharer.requests if not url.startswith(blog)]
+            shared = sharer.press("Share").press("Include the data").page.locator("code").first
+            link = shared.inner_text()
             assert "store=" in link
-            reader, other = visit(proxy), cookie_of_the_idle_replica(proxy)
+            other = cookie_of_the_idle_replica(proxy, tls)
             reader.context.add_cookies([{"name": "replica", "value": other, "url": proxy}])
             assert reader.open(link).charts == sharer.charts
-            assert "store=" not in sharer.press("Delete it now").page.url
+            sharer.press("Delete it now")
+            assert "store=" not in shared.inner_text()
             assert "no longer in the store" in reader.open(link).text
 
         assert "cannot be reached" in reader.open(link).text
@@ -93,13 +110,13 @@ def test_two_replicas_behind_nginx_share_a_bucket_and_log_no_link(visit, saved, 
         assert sharer.charts
 
         longest = f"{proxy}/logistic?rows={'PRIVATE' * 1100}"
-        with urlopen(Request(longest, headers={"Referer": longest})) as answer:
+        with urlopen(Request(longest, headers={"Referer": longest}), context=tls) as answer:
             assert answer.status == 200
         for process in replicas.values():
             process.kill()
             process.wait()
         with pytest.raises(HTTPError, match="502"):
-            urlopen(longest)
+            urlopen(longest, context=tls)
     logged = "".join(log.read_text() for log in tmp_path.glob("*.log"))
     assert "nginx/" in logged
     assert not re.search("PRIVATE|store=|Survived", logged)

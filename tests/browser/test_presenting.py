@@ -1,5 +1,8 @@
+from io import BytesIO
+
 import pytest
-import segno
+import zxingcpp
+from PIL import Image
 
 OVERFLOW = """[...document.querySelectorAll('[data-testid=stMain], .lab-view')]
     .map(it => it.scrollHeight - it.clientHeight)"""
@@ -11,39 +14,38 @@ def pressed(visitor, key):
     return visitor.settle().link
 
 
-def test_a_lecturer_presents_a_lesson_with_a_clicker(visitor):
-    page = visitor.page
+def test_a_lecturer_presents_a_lesson_with_a_clicker_in_a_hosts_frame(framed):
+    page = framed.page
     page.set_viewport_size({"width": 1280, "height": 720})
-    visitor.open("learn?lesson=logistic&stop=3")
-    small, before = page.evaluate(TICK_HEIGHT), visitor.charts
-    visitor.press("Present")
+    framed.open("learn?lesson=logistic&stop=3")
+    small, before = page.evaluate(TICK_HEIGHT), framed.charts
+    framed.press("Present")
     assert page.evaluate(TICK_HEIGHT) == pytest.approx(1.5 * small, rel=0.1)
-    assert "Try it" not in visitor.text
+    assert "Try it" not in framed.text
     assert max(page.evaluate(OVERFLOW)) <= 1
 
-    visitor.drag("threshold", 0.2)
+    framed.drag("threshold", 0.2)
     page.wait_for_function("document.querySelector('.lab-view.rest').innerText.includes('≥ 0.2')")
-    assert visitor.charts != before
+    assert framed.charts != before
     page.mouse.up()
-    moved = visitor.settle().link
-    nudged = pressed(visitor, "ArrowRight")  # the slider has the focus
+    moved = framed.settle().link
+    nudged = pressed(framed, "ArrowRight")  # the slider has the focus
     assert nudged["stop"] == "3"
     assert float(nudged["threshold"]) > float(moved["threshold"])
-    assert pressed(visitor, "PageDown")["stop"] == "4"
+    assert pressed(framed, "PageDown")["stop"] == "4"
 
-    page.reload()
-    visitor.settle()
-    assert pressed(visitor, "ArrowRight").items() >= {"stop": "5", "present": "1"}.items()
+    page.reload()  # after which nothing is clicked, so the host's page would have the keys
+    framed.settle()
+    assert pressed(framed, "ArrowRight").items() >= {"stop": "5", "present": "1"}.items()
 
-    visitor.press("Share")
+    framed.press("Share")
     url, code = page.locator(".lab-code figcaption").inner_text(), page.locator(".lab-code img")
-    assert url == page.url.removesuffix("&present=1") != page.url
-    expected = segno.make_qr(url, error="L").svg_data_uri(light="white", omitsize=True)
-    assert code.get_attribute("src") == expected
+    scanned = zxingcpp.read_barcode(Image.open(BytesIO(code.screenshot())))
+    assert scanned.text == url == page.url.removesuffix("&present=1") != page.url
     box = code.bounding_box()
     assert 550 < box["height"] < 720 - box["y"]
-    assert "present" in pressed(visitor, "Escape")  # which closed Share
-    assert "present" not in pressed(visitor, "Escape")
+    assert "present" in pressed(framed, "Escape")  # which closed Share
+    assert "present" not in pressed(framed, "Escape")
     assert page.evaluate(TICK_HEIGHT) == small
 
 

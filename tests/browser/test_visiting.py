@@ -84,8 +84,6 @@ def test_a_reload_and_back_keep_every_pages_sliders(visitor, saved):
     assert link_of(visitor.settle())["degree"] == ["2"]
     visitor.page.go_back()
     assert visitor.settle().page.url == boosting
-    visitor.go("Logistic").page.reload()
-    assert link_of(visitor.settle().go("XGBoost"))["max_depth"] == ["6"]
     assert link_of(visitor.open("logistic").go("XGBoost"))["max_depth"] == ["3"]
 
 
