@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import linalg
 
-from core.arrays import Bools, Floats, Ints, as_weights, row_blocks
-from core.linear.losses import losses_and_probabilities, one_hot, targets_for
+from core.arrays import Bools, Floats, Ints, row_blocks
+from core.linear.inference import free_parameters
+from core.linear.losses import losses_and_probabilities
 from core.linear.newton import MAX_DENSE_PARAMETERS, Curvature, minimise
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
@@ -20,7 +21,7 @@ class Refits:
 
     def __init__(self, X: Floats, y: Ints, theta: Floats, counts: Counts = None) -> None:
         self._X, self._y, self._counts = X, y, counts
-        problem = _problem(X, y, len(theta), counts)
+        problem = Problem.of(X, y, len(theta), counts)
         self._theta, self._hessian = problem.in_own_units(theta), None
         if theta.size <= MAX_DENSE_PARAMETERS:
             self._hessian = problem.hessian(self._theta, np.ones(theta.shape, dtype=bool))
@@ -38,7 +39,7 @@ class Refits:
     def deviance(self, kept: Bools) -> float | None:
         """Returns the deviance of the fit on the kept columns, or None if it did not converge."""
         outputs = len(self._theta)
-        problem = _problem(self._X.compress(kept, axis=1), self._y, outputs, self._counts)
+        problem = Problem.of(self._X.compress(kept, axis=1), self._y, outputs, self._counts)
         start = min(self.start(kept), problem.intercept_only(), key=lambda t: problem.at(t).loss)
         curvature = Curvature(problem)
         curvature.demand_precision()  # this near the optimum, a rough Hessian only adds steps
@@ -75,10 +76,8 @@ def case_influence(X: Floats, sample: Rows, theta: Floats) -> Floats:
     The errors are those that the likelihood implies. With two classes the move's square is Cook's
     distance times the number of parameters.
     """
-    problem = _problem(X, sample.y, len(theta), sample.weights)
-    own, free = problem.in_own_units(theta), np.ones(theta.shape, dtype=bool)
-    if len(theta) > 1:
-        free[0] = False
+    problem = Problem.of(X, sample.y, len(theta), sample.weights)
+    own, free = problem.in_own_units(theta), free_parameters(theta, 0)
     classes = free[:, 0]
     size = int(classes.sum())
     information = sample.total_weight * problem.hessian(own, free)
@@ -97,8 +96,3 @@ def case_influence(X: Floats, sample: Rows, theta: Floats) -> Floats:
         pull = np.linalg.solve(np.eye(size) - curvature @ spread, residuals[:, :, None])
         moves[rows] = (pull.transpose(0, 2, 1) @ spread @ pull).ravel()
     return np.sqrt(np.maximum(moves, 0))
-
-
-def _problem(X: Floats, y: Ints, outputs: int, weights: Weights) -> Problem:
-    targets = targets_for(y, 2) if outputs == 1 else one_hot(y, outputs)
-    return Problem(X, targets, as_weights(weights, len(X)))

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg
 
 from core import progress
-from core.arrays import Floats, Ints, as_weights
+from core.arrays import Floats, Ints
 from core.linear.fit import LogisticFit
 from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
 from core.linear.newton import Stop
@@ -22,7 +22,7 @@ def fit_firth(X: Floats, y: Ints, weights: Weights = None) -> LogisticFit:
 
     A row's weight is the number of cases that it is worth.
     """
-    problem = Problem(X, y[None].astype(float), as_weights(weights, len(y)))
+    problem = Problem.of(X, y, 1, weights)
     cases = np.ones(len(y)) if weights is None else weights.astype(float)
     design = problem.design()
     theta = problem.intercept_only()[0]

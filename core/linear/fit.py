@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.special import log_expit
 
 from core import progress
-from core.arrays import Floats, as_finite_matrix, as_labels, as_weights
-from core.linear.losses import class_probabilities, one_hot, sigmoid, softmax
+from core.arrays import Floats, as_finite_matrix, as_labels
+from core.linear.losses import class_probabilities, sigmoid, softmax
 from core.linear.newton import Solution, Stop, minimise, minimise_from_scratch
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
@@ -100,6 +100,11 @@ class OneVsRestFit(_ClassVectors):
         return softmax(np.asarray(log_expit(self.logits(X))))
 
 
+def theta_of(fit: LogisticFit | SoftmaxFit | OneVsRestFit) -> Floats:
+    """Returns the fit as (outputs, 1 + columns), intercept first."""
+    return np.column_stack([np.atleast_1d(fit.intercept), np.atleast_2d(fit.coef)])
+
+
 def fit_logistic(
     X: ArrayLike,
     y: ArrayLike,
@@ -117,7 +122,7 @@ def fit_logistic(
     labels, classes = as_labels(y, len(matrix))
     if classes != 2:
         raise ValueError(f"y holds {classes} classes; use fit_softmax or fit_one_vs_rest.")
-    problem = Problem(matrix, labels[None].astype(float), as_weights(weights, len(matrix)))
+    problem = Problem.of(matrix, labels, 1, weights)
     solution = _solve(matrix, problem, lam, l1_ratio, start)
     intercept, coef = problem.in_given_units(solution.point.theta)
     return LogisticFit(float(intercept[0]), coef[0], solution.costs, solution.stop)
@@ -135,7 +140,7 @@ def fit_softmax(
     """Fits one vector for each class. Intercepts, and unpenalised coefficients, sum to 0."""
     matrix = as_finite_matrix(X)
     labels, classes = as_labels(y, len(matrix))
-    problem = Problem(matrix, one_hot(labels, classes), as_weights(weights, len(matrix)))
+    problem = Problem.of(matrix, labels, classes, weights)
     solution = _solve(matrix, problem, lam, l1_ratio, start)
     return SoftmaxFit(*problem.in_given_units(solution.point.theta), solution.stop, solution.costs)
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from scipy import linalg, special
 
-from core.arrays import Bools, Floats, Ints, as_weights, row_blocks
-from core.linear.losses import losses_and_probabilities, targets_for
+from core.arrays import Bools, Floats, Ints, row_blocks
+from core.linear.losses import against_reference, losses_and_probabilities
 from core.linear.problem import Problem, column_moments
 from core.rows import Rows
 from core.weighted_statistics import Weights, tally
@@ -95,8 +95,7 @@ class Uncertainty:
 
         Returns None if their covariance has no inverse, as with fewer groups than contrasts.
         """
-        if len(theta) > 1:
-            theta = np.delete(theta - theta[self.reference], self.reference, axis=0)
+        theta = np.delete(against_reference(theta, self.reference), self.reference, axis=0)
         places = (1 + columns + theta.shape[1] * np.arange(len(theta))[:, None]).ravel()
         tested = np.kron(np.eye(len(theta)), contrasts)
         estimates = tested @ (theta[:, 1:] * self.scale)[:, columns].ravel()
@@ -106,6 +105,14 @@ class Uncertainty:
         return float(((estimates @ axes) ** 2 / values).sum())
 
 
+def free_parameters(theta: Floats, reference: int) -> Bools:
+    """Marks the parameters that can be estimated: all but those of softmax's reference class."""
+    free = np.ones(theta.shape, dtype=bool)
+    if len(theta) > 1:
+        free[reference] = False
+    return free
+
+
 def uncertainty_of(
     X: Floats, rows: Rows, theta: Floats, reference: int = 0, *, separated: bool = False
 ) -> Uncertainty:
@@ -113,10 +120,8 @@ def uncertainty_of(
 
     Raises `LinAlgError` if the columns are too nearly alike.
     """
-    problem = Problem(X, targets_for(rows.y, max(2, len(theta))), as_weights(rows.weights, len(X)))
-    own, free = problem.in_own_units(theta), np.ones(theta.shape, dtype=bool)
-    if len(theta) > 1:
-        free[reference] = False
+    problem = Problem.of(X, rows.y, len(theta), rows.weights)
+    own, free = problem.in_own_units(theta), free_parameters(theta, reference)
     information = rows.total_weight * problem.hessian(own, free)
     root = linalg.solve_triangular(
         np.linalg.cholesky(information), np.eye(len(information)), lower=True

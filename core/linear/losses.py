@@ -55,6 +55,13 @@ def class_log_probabilities(logits: Floats) -> Floats:
     return np.asarray(special.log_softmax(logits, axis=0)).T
 
 
+def against_reference(theta: Floats, reference: int) -> Floats:
+    """Returns each class's θ minus the reference class's. A single output is class 1 against 0."""
+    if len(theta) == 1:
+        return np.vstack([np.zeros_like(theta), theta])
+    return np.asarray(theta - theta[reference])
+
+
 def balanced_weights(y: Ints, weights: Weights = None) -> Floats:
     """Returns m / (K · its class's rows) for each row, so that every class weighs the same."""
     totals = tally(y, weights)

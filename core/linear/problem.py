@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core import progress
-from core.arrays import Array, Bools, Floats, Ints, row_blocks
+from core.arrays import Array, Bools, Floats, Ints, as_weights, row_blocks
 from core.compiled import interpretable, vectorised_kernel
-from core.linear.losses import logit, losses_and_probabilities, softmax
+from core.linear.losses import logit, losses_and_probabilities, one_hot, softmax
 from core.weighted_statistics import weighted_moments
 
 CACHED_VALUES = 2**17  # a block this big is still in the CPU's cache for its second use
@@ -100,6 +101,12 @@ class Problem:
         self._small: Floats | None = None  # the whole design, where that saves more than it costs
         if X.size <= CACHED_VALUES:
             self._small = self.design()
+
+    @classmethod
+    def of(cls, X: Floats, y: Ints, outputs: int, weights: ArrayLike | None = None) -> "Problem":
+        """Returns the problem of predicting labels: logistic with one output, softmax with more."""
+        targets = y[None].astype(float) if outputs == 1 else one_hot(y, outputs)
+        return cls(X, targets, as_weights(weights, len(X)))
 
     def intercept_only(self) -> Floats:
         """Returns the optimal θ with every coefficient held at zero."""

@@ -18,8 +18,8 @@ from scipy import optimize, sparse
 
 from core import progress
 from core.arrays import Bools, Floats, Ints
-from core.linear.fit import LogisticFit, SoftmaxFit, fit_logistic, fit_softmax
-from core.linear.losses import targets_for
+from core.linear.fit import LogisticFit, SoftmaxFit, fit_logistic, fit_softmax, theta_of
+from core.linear.losses import against_reference, targets_for
 from core.linear.problem import Problem
 from core.processes import run_in_subprocess
 from core.rows import Rows
@@ -137,16 +137,10 @@ def separated_pairs(
         margins[y[rows] == k] += design[rows[y[rows] == k]] @ directions[k]
         margins[others == k] -= design[rows[others == k]] @ directions[k]
     margins[np.abs(margins) < 1e-7] = 0
-    fitted = np.tensordot(_relative_to_base(base, problem, fit), directions, axes=2)
+    theta = against_reference(problem.in_own_units(theta_of(fit)), base)
+    fitted = np.tensordot(theta, directions, axes=2)
     saturated[rows, others] = _can_be_positive(margins, fitted)
     return saturated
-
-
-def _relative_to_base(base: int, problem: Problem, fit: LogisticFit | SoftmaxFit) -> Floats:
-    """Returns the fit's standardised θ for each class, minus that of the `base` class."""
-    coef = np.atleast_2d(fit.coef)
-    theta = np.column_stack([fit.intercept + coef @ problem.mean, coef * problem.scale])
-    return np.vstack([np.zeros_like(theta), theta]) if len(theta) == 1 else theta - theta[base]
 
 
 def _null_space(design: Floats, y: Ints, pinned: Bools, base: int) -> list[Floats]:

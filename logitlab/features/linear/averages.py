@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from core.arrays import Floats
+from core.linear.losses import against_reference
 from logitlab.preparing.schema import Schema, product_of
 from logitlab.preparing.terms import Amount
 
@@ -35,9 +36,8 @@ class LinearAverages:
 
     def __init__(self, schema: Schema, theta: Floats, values: Floats, shares: Floats) -> None:
         self.schema, self.values, self.shares = schema, values, shares
-        self.theta, self.factors = theta, schema.factors(values)
-        if len(theta) == 1:  # two classes are softmax with the first logit at 0
-            self.theta = np.vstack([np.zeros_like(theta), theta])
+        # Two classes are softmax with the first logit at 0.
+        self.theta, self.factors = against_reference(theta, 0), schema.factors(values)
         columns = (product_of(term, self.factors) for term in self.schema.terms)
         self.X = np.array([np.ones(len(values)), *columns]).T
         self.logits = self.theta @ self.X.T
@@ -70,10 +70,8 @@ class LinearAverages:
         """The mean slope of the probabilities along a number, through all its terms."""
         columns, term_slopes = self._columns_of(feature), self._term_slopes(feature)
         p, logit_slopes = softmax(self.logits, axis=0), self.theta[:, columns] @ term_slopes.T
-        slopes, indicator_minus_p = (
-            p * (logit_slopes - (p * logit_slopes).sum(axis=0)),
-            _indicator_minus_p(p, labels),
-        )
+        slopes = p * (logit_slopes - (p * logit_slopes).sum(axis=0))
+        indicator_minus_p = _indicator_minus_p(p, labels)
         by_logit = slopes[labels, None] * indicator_minus_p - p[labels, None] * slopes
         gradient = (by_logit * self.shares) @ self.X
         gradient[..., columns] += (p[labels, None] * indicator_minus_p * self.shares) @ term_slopes

@@ -8,13 +8,13 @@ import numpy as np
 from core import progress
 from core.arrays import Floats
 from core.linear.descent import CLOSE_ENOUGH, Descent, Verdict, gradient_descent
-from core.linear.fit import OneVsRestFit
+from core.linear.fit import OneVsRestFit, theta_of
 from core.linear.losses import cross_entropy, sigmoid
 from core.linear.penalties import ElasticNet
 from core.linear.separation import separated_pairs
 from core.progress import Task
 from logitlab.features.linear.design_matrix import LinearOptions, design_for
-from logitlab.features.linear.model import Method, linear_model, plain_fit, theta_of
+from logitlab.features.linear.model import Method, linear_model, plain_fit
 from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
 from logitlab.kit import estimates
 from logitlab.kit.plane import Plane

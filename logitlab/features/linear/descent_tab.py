@@ -1,8 +1,6 @@
 """The Descent tab: step by step for two classes, and softmax beside one-vs-rest for more."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from core.linear.descent import CLOSE_ENOUGH
 from logitlab.features.linear.descent import (
@@ -17,7 +15,6 @@ from logitlab.features.linear.descent import (
 )
 from logitlab.features.linear.descent_figure import CostCurve, descent_figure, landscape_figure
 from logitlab.features.linear.estimates_view import NOT_CONVERGED, parameter_names
-from logitlab.features.linear.page_model_view import logistic_models, multiclass_models
 from logitlab.features.linear.settings import ITERATIONS, RATE, STEP
 from logitlab.features.surface.surface_figure import surface_figure
 from logitlab.features.surface.surface_view import surface_caption
@@ -25,8 +22,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Player, Words, method_fold
 from logitlab.kit.charts.theme import ACCENT, class_colour
 from logitlab.kit.controls import Control, all_usual, number_box
-from logitlab.kit.page import Tab, controls_of
-from logitlab.kit.page_model import PageModel
+from logitlab.kit.page import Tab, controls_of, models_of
 from logitlab.kit.plane import COARSE, plane_of
 from logitlab.kit.study import Study
 from logitlab.text.formula import Formula, bracketed, formula
@@ -60,18 +56,14 @@ def _logistic_view(study: Study) -> list[Block]:
         landscape_figure(landscape, run, steps),
     ]
     player = Player(STEP, steps, step, [_caption(run, each) for each in steps])
-    scale = (
-        say("The predictors are standardised here, so θ is not in the original units.")
-        if run.options.standardise
-        else NOTHING
-    )
+    scale = say("The predictors are standardised here, so θ is not in the original units.")
     return [
         Charts(figures, player=player, narrowest=THREE_ABREAST),
         _advice(run),
         Words(say("The update that leads to step {step:,}", step=max(step, 1)), "heading"),
         Words(_update_rule(run), "formula"),
         _update_table(run, max(step, 1)),
-        Words(scale, "small"),
+        Words(scale if run.options.standardise else NOTHING, "small"),
         *method_fold(*_descent_notes(run, landscape), surface_caption(plane)),
     ]
 
@@ -187,10 +179,8 @@ def _one_vs_rest_advice(curves: Sequence[CostCurve]) -> Words:
 
 def _advice(run: DescentRun, opening: Message = NOTHING) -> Words:
     """The verdict on the whole run, whichever step is shown."""
-    return Words(
-        sentences(opening, *_verdict(run)),
-        "warning" if run.verdict == "diverged" else "plain",
-    )
+    said = sentences(opening, *_verdict(run))
+    return Words(said, "warning" if run.verdict == "diverged" else "plain")
 
 
 def _verdict(run: DescentRun) -> Iterator[Message]:
@@ -229,11 +219,9 @@ def _verdict(run: DescentRun) -> Iterator[Message]:
         yield say("Or switch on Standardise.")
 
 
-def _descent_warnings(
-    models: Callable[[Study], list[PageModel[Any]]], study: Study
-) -> list[Message]:
+def _descent_warnings(study: Study) -> list[Message]:
     """A warning if the fit that gives the lowest cost did not converge, separation aside."""
-    failed = any(not (each.model.converged or each.model.remedy) for each in models(study))
+    failed = any(not (each.model.converged or each.model.remedy) for each in models_of(study))
     return [NOT_CONVERGED] if failed else []
 
 
@@ -242,7 +230,7 @@ LOGISTIC_DESCENT_TAB = Tab[Study](
     view=_logistic_view,
     controls=_step_controls,
     settings=(RATE, ITERATIONS, STEP),
-    warnings=partial(_descent_warnings, logistic_models),
+    warnings=_descent_warnings,
 )
 
 
@@ -252,5 +240,5 @@ MULTICLASS_DESCENT_TAB = Tab[Study](
     controls=controls_of(RATE, ITERATIONS),
     settings=(RATE, ITERATIONS),
     ignores=(S.THRESHOLD,),
-    warnings=partial(_descent_warnings, multiclass_models),
+    warnings=_descent_warnings,
 )

@@ -141,10 +141,8 @@ def _full_design(data: Dataset, options: LinearOptions) -> Design:
     if options.one_term_each:
         schema = _one_term_each(schema, options.levels)
     jobs.claim_memory(schema.matrix_bytes(len(data.train)))
-    X, rows = (
-        schema.transform(data.values, data.train),
-        with_unit_mean_weights(data.rows(data.train)),
-    )
+    X = schema.transform(data.values, data.train)
+    rows = with_unit_mean_weights(data.rows(data.train))
     weights = rows.weights
     mean, deviation = column_moments(X) if weights is None else weighted_moments(X, weights)
     scaling = Scaling(np.zeros_like(mean), np.ones_like(mean), deviation, np.ptp(X, axis=0))

@@ -7,10 +7,9 @@ import numpy as np
 
 from core import progress
 from core.arrays import Floats, row_blocks
-from core.linear.inference import Uncertainty
 from logitlab.features.effects.observed import Cases
 from logitlab.features.linear.averages import Average, LinearAverages
-from logitlab.features.linear.coefficients.estimates import coefficient_uncertainty
+from logitlab.features.linear.coefficients.estimates import ordinary_uncertainty
 from logitlab.features.linear.model import LinearModel
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
@@ -18,11 +17,6 @@ from logitlab.preparing.schema import Schema, group_value
 from logitlab.preparing.terms import Indicator
 
 VALUES_AT_ONCE = 500_000
-
-
-def delta_method_uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | None:
-    """The coefficients' covariance; None if there is none, or only Firth's rough one."""
-    return None if model.remedy else coefficient_uncertainty(data, model)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +46,7 @@ def marginal_effects(
         for place in features:
             for key, effect in _effects(averages, place, labels):
                 totals[key] = totals[key] + effect if key in totals else effect
-    uncertainty = delta_method_uncertainty(data, model)
+    uncertainty = ordinary_uncertainty(data, model)
     effects = [
         MarginalEffect(
             label=k,
@@ -93,7 +87,7 @@ def band_errors(
     data: Dataset, model: LinearModel, cases: Cases, feature: int, points: Floats, label: int
 ) -> Floats | None:
     """The standard errors of a partial dependence curve, by the delta method."""
-    if (uncertainty := delta_method_uncertainty(data, model)) is None:
+    if (uncertainty := ordinary_uncertainty(data, model)) is None:
         return None
     averages = LinearAverages(model.schema, model.theta, cases.values, cases.shares)
     return np.array(

@@ -9,11 +9,11 @@ from logitlab.features.linear.coefficients.cautions_view import (
     collinearity_pointer,
     drop_collinear_button,
 )
+from logitlab.features.linear.coefficients.estimates import ordinary_uncertainty
 from logitlab.features.linear.estimates_view import brief_warnings
 from logitlab.features.linear.marginal_effects import (
     MarginalEffect,
     band_errors,
-    delta_method_uncertainty,
     fitted_groups,
     marginal_effects,
 )
@@ -37,7 +37,7 @@ def _band_note(study: Study) -> Message:
             "There are no confidence intervals, because the classes are balanced. Balancing also"
             " moves the predictions away from the observed rates."
         )
-    if delta_method_uncertainty(study.data, model) is None:
+    if ordinary_uncertainty(study.data, model) is None:
         return say("There are no confidence intervals: the terms are too many, or collinear.")
     return say("The band or the error bars are 95% confidence intervals (delta method).")
 
@@ -46,7 +46,7 @@ def _marginal_blocks(study: Study, feature: int) -> list[Block]:
     model = linear_of(study)
     effects = marginal_effects(study.data, model, study.shown_class, feature)
     header = [say("Term"), say("Change"), say("Percentage points")]
-    if delta_method_uncertainty(study.data, model):
+    if ordinary_uncertainty(study.data, model):
         header.append(say("Standard error"))
     note = say(
         "For a numeric predictor, this is the average change in probability per unit. For a"

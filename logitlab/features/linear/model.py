@@ -17,6 +17,7 @@ from core.linear.fit import (
     fit_logistic,
     fit_one_vs_rest,
     fit_softmax,
+    theta_of,
 )
 from core.linear.losses import class_log_probabilities, class_probabilities
 from core.linear.newton import MAX_DENSE_PARAMETERS
@@ -51,6 +52,11 @@ Fit = LogisticFit | SoftmaxFit | OneVsRestFit
 Penalty = Literal["ridge", "lasso", "elastic net"]
 # Released, in JSON and CSV.
 Estimator = Penalty | Literal["Firth", "light ridge", "weighted likelihood", "maximum likelihood"]
+FITS: dict[Method, Callable[..., Fit]] = {
+    "logistic": fit_logistic,
+    "softmax": fit_softmax,
+    "one-vs-rest": fit_one_vs_rest,
+}
 LARGEST_FIRTH_WORK = 4e9  # rows × terms²
 
 
@@ -174,10 +180,6 @@ def usual_method(data: Dataset) -> Method:
     return "logistic" if len(data.classes) == 2 else "softmax"
 
 
-def theta_of(fit: Fit) -> Floats:
-    return np.column_stack([np.atleast_1d(fit.intercept), np.atleast_2d(fit.coef)])
-
-
 def penalty_kind(mix: float) -> Penalty:
     if mix == 0:
         return "ridge"
@@ -204,19 +206,8 @@ def _solve(
         ),
         say("choose fewer predictors or a lower degree"),
     )
-    fits: dict[Method, Callable[..., Fit]] = {
-        "logistic": fit_logistic,
-        "softmax": fit_softmax,
-        "one-vs-rest": fit_one_vs_rest,
-    }
-    return fits[method](
-        design.X,
-        design.y,
-        lam=options.lam,
-        l1_ratio=options.mix,
-        weights=design.weights,
-        start=start,
-    )
+    X, y, lam, mix = design.X, design.y, options.lam, options.mix
+    return FITS[method](X, y, lam=lam, l1_ratio=mix, weights=design.weights, start=start)
 
 
 @cached
@@ -300,12 +291,11 @@ def _separation(data: Dataset, options: LinearOptions, method: Method) -> Separa
                 " check. Set λ above 0, or choose fewer predictors."
             )
         ) from None
-    if (separation and separation.complete) or not (
-        measured := _separation_where_measured(data, design)
-    ):
+    if separation and separation.complete:
         return separation
-    if not separation:
-        return measured
+    measured = _separation_where_measured(data, design)
+    if not (separation and measured):
+        return separation or measured
     named = tuple(dict.fromkeys([*separation.groups, *measured.groups]))
     return replace(measured, groups=named, rows=max(separation.rows, measured.rows))
 

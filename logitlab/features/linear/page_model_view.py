@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.features.linear.coefficients.cautions_view import cautions
-from logitlab.features.linear.coefficients.estimates import coefficients
+from logitlab.features.linear.coefficients.estimates import coefficients, reference_class
 from logitlab.features.linear.estimates_view import model_warnings
 from logitlab.features.linear.model import LinearModel, Method, linear_of
 from logitlab.features.linear.script import linear_recipe
@@ -91,7 +91,7 @@ def coefficient_records(study: Study, model: LinearModel) -> Records:
             for name, value in zip(names, row, strict=True)
         ]
         return Records(header, records)
-    against = classes[0 if len(model.theta) == 1 else study.data.reference]
+    against = classes[reference_class(study.data, model)]
     header += ["std_error", "z", "p", "step", "odds_ratio", "odds_ratio_low", "odds_ratio_high"]
     rows = []
     for each in coefficients(study.data, model).rows:

@@ -1,4 +1,4 @@
-"""Small models with one coefficient for each feature, which the lessons share."""
+"""Small models with one coefficient for each feature, for the tabs that teach how a model works."""
 
 import math
 

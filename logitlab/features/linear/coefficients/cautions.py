@@ -7,9 +7,14 @@ import numpy as np
 
 from core.arrays import Ints
 from core.linear.diagnostics import case_influence, inflation_factors
-from logitlab.features.linear.coefficients.estimates import MOST_PARAMETERS, coefficient_uncertainty
+from core.linear.fit import theta_of
+from logitlab.features.linear.coefficients.estimates import (
+    MOST_PARAMETERS,
+    coefficient_uncertainty,
+    ordinary_uncertainty,
+)
 from logitlab.features.linear.design_matrix import design_for
-from logitlab.features.linear.model import LinearModel, plain_fit, theta_of
+from logitlab.features.linear.model import LinearModel, plain_fit
 from logitlab.limits.cache import cached
 from logitlab.preparing.blanks import InformativeMissingness, telling_blanks, training_blanks
 from logitlab.preparing.dataset import Dataset
@@ -71,17 +76,12 @@ def inflations(data: Dataset, model: LinearModel) -> list[Inflation]:
     if model.options.lam or len(model.schema.terms) > MOST_PARAMETERS:
         return []
     design = design_for(data, model.options)
-    is_main_effect = np.array(
-        [len(t.features) == 1 and not t.is_blank for t in design.schema.terms]
-    )
-    if not is_main_effect.any():
+    is_main = np.array([len(t.features) == 1 and not t.is_blank for t in design.schema.terms])
+    if not is_main.any():
         return []
-    sources = design.schema.sources[is_main_effect]
-    factors = inflation_factors(
-        design.X if is_main_effect.all() else design.X.compress(is_main_effect, axis=1),
-        sources,
-        design.rows.weights,
-    )
+    X = design.X if is_main.all() else design.X.compress(is_main, axis=1)
+    sources = design.schema.sources[is_main]
+    factors = inflation_factors(X, sources, design.rows.weights)
     sizes = Counter(sources.tolist())
     return [Inflation(data.features[j].name, value, sizes[j]) for j, value in factors.items()]
 
@@ -127,20 +127,15 @@ def informative_blanks_of(data: Dataset) -> list[InformativeMissingness]:
 @cached
 def influence(data: Dataset, model: LinearModel) -> Influence:
     """The rows that move the fit most. Empty unless it is a maximum-likelihood fit with errors."""
-    if (
-        model.remedy
-        or not model.converged
-        or not (uncertainty := coefficient_uncertainty(data, model))
-    ):
+    if not model.converged or not (uncertainty := ordinary_uncertainty(data, model)):
         return Influence()
     design = design_for(data, model.options)
     theta = theta_of(plain_fit(data, model.options, model.method))
     try:
-        moves = case_influence(design.X, design.rows, theta) / np.sqrt(
-            uncertainty.design_effect or 1
-        )
+        moves = case_influence(design.X, design.rows, theta)
     except np.linalg.LinAlgError:
         return Influence()
+    moves /= np.sqrt(uncertainty.design_effect or 1)
     numbers = data.row_numbers[data.train]
     rows = tuple(
         InfluentialRow(int(numbers[place]), int(design.y[place]), float(moves[place]))

@@ -155,14 +155,9 @@ def _drop_rows_button(study: Study, model: LinearModel) -> Button:
         len(numbers),
     )
     if study.data.counts is not None:  # a counted row takes all its cases with it
-        cases = study.data.cases(
-            np.flatnonzero(np.isin(study.data.row_numbers, influential.numbers))
-        )
-        label = verbatim(
-            "{label} ({cases})",
-            label=label,
-            cases=say_count("{count:,} case", "{count:,} cases", cases),
-        )
+        rows = np.flatnonzero(np.isin(study.data.row_numbers, influential.numbers))
+        cases = say_count("{count:,} case", "{count:,} cases", study.data.cases(rows))
+        label = verbatim("{label} ({cases})", label=label, cases=cases)
     return Button(
         label,
         {S.WITHOUT_ROWS: (*study.settings.names(S.WITHOUT_ROWS), *numbers)},

@@ -21,6 +21,7 @@ from logitlab.features.linear.coefficients.estimates import (
     coefficients,
     column_units,
     in_units,
+    reference_class,
 )
 from logitlab.features.linear.coefficients.forest_figure import LARGEST_LOG_RATIO, forest_figure
 from logitlab.features.linear.coefficients.methods_view import imputed_columns
@@ -127,7 +128,7 @@ def _coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
     data = study.data
     every = coefficients(data, model)
     charted = every = replace(every, rows=in_units(every.rows, data, model, study.settings))
-    reference, one_of = data.titles[0 if len(model.theta) == 1 else data.reference], NOTHING
+    reference, one_of = data.titles[reference_class(data, model)], NOTHING
     if len(every.labels) > MOST_FORESTS:
         charted = every.of_class(_charted_class(study))
         one_of = say(
@@ -156,11 +157,9 @@ def _coefficient_blocks(study: Study, model: LinearModel) -> list[Block]:
         *FORMULAS,
         *penalty_words(model, data.training_cases),
     ]
+    lead = sentences(_reading_guide(data, charted, reference), _warnings_pointer(len(warnings)))
     return [
-        Words(
-            sentences(_reading_guide(data, charted, reference), _warnings_pointer(len(warnings))),
-            "lead",
-        ),
+        Words(lead, "lead"),
         *split_after_first_row(forests, narrowest=440),
         *(Words(warning, "warning") for warning in warnings),
         Words(sentences(one_of, *remarks, *_unused_units_note(study))),

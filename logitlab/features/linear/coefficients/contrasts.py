@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
+from core.linear.losses import against_reference
 from logitlab.features.linear.coefficients.crude import measured_rows
 from logitlab.features.linear.coefficients.estimates import (
     Coefficient,
@@ -26,12 +27,11 @@ def log_odds_change(
     data: Dataset, model: LinearModel, change: Floats, label: int
 ) -> tuple[float, float | None]:
     """The change in a class's log-odds for a change in the terms, and its standard error."""
-    theta = model.theta
-    coef = theta[0, 1:] if len(theta) == 1 else theta[label, 1:] - theta[data.reference, 1:]
-    gradient = np.zeros((max(2, len(theta)), theta.shape[1]))
+    theta = against_reference(model.theta, data.reference)
+    gradient = np.zeros_like(theta)
     gradient[label, 1:] = change
     uncertainty = coefficient_uncertainty(data, model)
-    return float(change @ coef), uncertainty.error(gradient) if uncertainty else None
+    return float(change @ theta[label, 1:]), uncertainty.error(gradient) if uncertainty else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,6 @@ def _contrasts(data: Dataset, model: LinearModel, label: int) -> list[FeatureCon
                 term=term,
                 estimate=estimate,
                 std_error=error,
-                step=1.0,
                 effect_size=abs(estimate) * _deviation_over_change(model, X[end] - X[start]),
                 feature=data.features[place],
                 ends=None if grouping else (float(values[start]), float(values[end])),

@@ -9,8 +9,9 @@ import numpy as np
 from core import progress
 from core.arrays import Bools, Floats, Ints
 from core.linear.firth import fit_firth
-from core.linear.fit import fit_logistic, fit_softmax
+from core.linear.fit import fit_logistic, fit_softmax, theta_of
 from core.linear.inference import Uncertainty, redundant_columns, uncertainty_of
+from core.linear.losses import against_reference
 from core.linear.separation import separated_pairs
 from core.progress import Task
 from core.rows import Rows
@@ -22,7 +23,7 @@ from logitlab.features.linear.design_matrix import (
     design_for,
     with_unit_mean_weights,
 )
-from logitlab.features.linear.model import LARGEST_FIRTH_WORK, theta_of
+from logitlab.features.linear.model import LARGEST_FIRTH_WORK
 from logitlab.limits.cache import cached
 from logitlab.preparing.blanks import training_blanks
 from logitlab.preparing.dataset import Dataset
@@ -47,10 +48,8 @@ def _crude(data: Dataset, options: LinearOptions) -> CrudeEstimates:
     separating = []
     for place, columns, measured in _crude_models(data, design):
         with progress.step_of(Task.FITTING, place, len(data.features)):
-            X, rows = (
-                design.X.take(columns, axis=1)[measured],
-                with_unit_mean_weights(design.rows.where(measured)),
-            )
+            X = design.X.take(columns, axis=1)[measured]
+            rows = with_unit_mean_weights(design.rows.where(measured))
             kept = ~redundant_columns(X)
             X, columns = X.compress(kept, axis=1), columns[kept]
             theta, separated = _fit(X, rows, len(data.classes))
@@ -68,9 +67,8 @@ def _crude_models(data: Dataset, design: Design) -> Iterator[tuple[int, Ints, Bo
     """The (feature, terms, rows) of each crude model. That for being blank uses every row."""
     blanks, terms = training_blanks(data), design.schema.terms
     hidden = design.schema.fill_terms
-    alone = np.array(
-        [t.feature if len(t.features) == 1 and t.name not in hidden else -1 for t in terms]
-    )
+    is_alone = [len(term.features) == 1 and term.name not in hidden for term in terms]
+    alone = np.where(is_alone, design.schema.sources, -1)
     is_blank = np.array([term.is_blank for term in terms])
     for place in range(len(data.features)):
         columns = np.flatnonzero((alone == place) & ~is_blank)
@@ -96,17 +94,13 @@ def _fit(X: Floats, rows: Rows, classes: int) -> tuple[Floats | None, bool]:
 def _estimates(
     design: Design, columns: Ints, theta: Floats, uncertainty: Uncertainty
 ) -> list[Coefficient]:
-    theta = (
-        np.vstack([0 * theta, theta]) if len(theta) == 1 else theta - theta[uncertainty.reference]
-    )
-    errors = uncertainty.standard_errors()
+    theta, errors = against_reference(theta, uncertainty.reference), uncertainty.standard_errors()
     return [
         Coefficient(
             label=k,
             term=design.schema.terms[j].name,
             estimate=float(theta[k, place] / design.scaling.scale[j]),
             std_error=float(errors[k, place] / design.scaling.scale[j]),
-            step=1.0,
         )
         for k in range(len(theta))
         if k != uncertainty.reference

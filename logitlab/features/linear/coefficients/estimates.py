@@ -1,13 +1,14 @@
 """A linear model's coefficients, their errors and likelihood, and the units of odds ratios."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from core.linear.inference import Likelihood, Uncertainty, p_values, uncertainty_of
-from core.linear.losses import losses_and_probabilities, targets_for
+from core.linear.losses import against_reference, losses_and_probabilities, targets_for
 from core.rows import Z_95
 from logitlab.features.linear.design_matrix import design_for, with_unit_mean_weights
 from logitlab.features.linear.model import LinearModel
@@ -33,7 +34,7 @@ class Coefficient:
     term: str
     estimate: float
     std_error: float | None
-    step: float  # the change that the odds ratio is for
+    step: float = 1.0  # the change that the odds ratio is for
     reference: str | None = None  # for a level, the one that it is set against
     feature: Feature | None = None  # if the step is in that feature's unit
     is_intercept: bool = False
@@ -92,43 +93,41 @@ def natural_step(model: LinearModel, term: int) -> float:
 
 @cached
 def coefficients(data: Dataset, model: LinearModel) -> Coefficients:
-    single = len(model.theta) == 1
-    theta = model.theta if single else model.theta - model.theta[data.reference]
+    """Each class's intercept and terms, against the reference class."""
+    reference = reference_class(data, model)
+    theta = against_reference(model.theta, reference)
     uncertainty = coefficient_uncertainty(data, model)
-    errors = None if uncertainty is None else uncertainty.standard_errors()[-len(theta) :]
+    errors = None if uncertainty is None else uncertainty.standard_errors()
 
-    def intercept(k: int) -> Coefficient:
-        return Coefficient(
-            label=1 if single else k,
-            term="intercept",
-            estimate=float(theta[k, 0]),
-            std_error=None if errors is None else float(errors[k, 0]),
-            step=1.0,
-            is_intercept=True,
+    def error(k: int, place: int) -> float | None:
+        return None if errors is None else float(errors[k, place])
+
+    def of_class(k: int) -> Iterator[Coefficient]:
+        intercept, *slopes = theta[k].tolist()
+        yield Coefficient(
+            label=k, term="intercept", estimate=intercept, std_error=error(k, 0), is_intercept=True
         )
+        for j, term in enumerate(model.schema.terms):
+            levels = None if term.group is None else model.schema.groupings[term.feature]
+            marks_blanks = term.is_blank and len(term.factors) == 1
+            yield Coefficient(
+                label=k,
+                term=term.name,
+                estimate=slopes[j],
+                std_error=error(k, 1 + j),
+                step=1.0 if levels else natural_step(model, j),
+                reference=levels.names[levels.reference] if levels else None,
+                blank_in=data.features[term.feature].name if marks_blanks else None,
+                effect_size=float(abs(slopes[j]) * model.scaling.deviation[j]),
+            )
 
-    def slope(k: int, j: int) -> Coefficient:
-        term, estimate = model.schema.terms[j], float(theta[k, 1 + j])
-        levels = None if term.group is None else model.schema.groupings[term.feature]
-        marks_blanks = term.is_blank and len(term.factors) == 1
-        return Coefficient(
-            label=1 if single else k,
-            term=term.name,
-            estimate=estimate,
-            std_error=None if errors is None else float(errors[k, 1 + j]),
-            step=1.0 if levels else natural_step(model, j),
-            reference=levels.names[levels.reference] if levels else None,
-            blank_in=data.features[term.feature].name if marks_blanks else None,
-            effect_size=float(abs(estimate) * model.scaling.deviation[j]),
-        )
+    rows = tuple(row for k in range(len(theta)) if k != reference for row in of_class(k))
+    return Coefficients(rows, None if uncertainty else _no_errors_reason(model) or "nearly alike")
 
-    rows = []
-    for k in range(len(theta)):
-        if single or k != data.reference:
-            rows += [intercept(k), *(slope(k, j) for j in range(len(model.schema.terms)))]
-    return Coefficients(
-        tuple(rows), None if uncertainty else _no_errors_reason(model) or "nearly alike"
-    )
+
+def reference_class(data: Dataset, model: LinearModel) -> int:
+    """The class that the others are compared with. Logistic regression's is always 0."""
+    return 0 if len(model.theta) == 1 else data.reference
 
 
 def _no_errors_reason(model: LinearModel) -> NoErrorsReason | None:
@@ -151,6 +150,11 @@ def coefficient_uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | 
     except np.linalg.LinAlgError:
         return None
     return scaled.of_unscaled(design.scaling.shift, design.scaling.scale)
+
+
+def ordinary_uncertainty(data: Dataset, model: LinearModel) -> Uncertainty | None:
+    """The same covariance; but None for Firth's, which is too rough to build other errors on."""
+    return None if model.remedy else coefficient_uncertainty(data, model)
 
 
 @cached

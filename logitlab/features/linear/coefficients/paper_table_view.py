@@ -114,8 +114,8 @@ class _ClassLines:
         grouping, cases = schema.groupings[place], level_cases(self.data, schema, place)
         levels = list(enumerate(schema.indicators(place)))
         for group, term in [levels.pop(grouping.reference), *levels]:
-            main_terms = None if group == grouping.reference else term
-            yield self._level(grouping.names[group], cases[group], main_terms)
+            own = None if group == grouping.reference else term
+            yield self._level(grouping.names[group], cases[group], own)
 
     def _blank(self, place: int) -> Iterator[_Line]:
         schema = self.model.schema
@@ -238,16 +238,10 @@ def _fit_notes(data: Dataset, model: LinearModel) -> Iterator[Message]:
 def _coefficient_table(data: Dataset, table: Coefficients) -> TextTable:
     header: list[Phrase] = [say("Term"), say("Estimate")]
     if table.no_errors:
-        header += [say("Odds ratio"), say("Comparison")]
+        header.append(say("Odds ratio"))
     else:
-        header += [
-            say("Std. error"),
-            "z",
-            "p",
-            say("Odds ratio"),
-            say("95% interval"),
-            say("Comparison"),
-        ]
+        header += [say("Std. error"), "z", "p", say("Odds ratio"), say("95% interval")]
+    header.append(say("Comparison"))
     if len(table.labels) == 1:
         return TextTable(header, [_cells(row) for row in table.rows])
     return TextTable(

@@ -13,11 +13,12 @@ from scipy.special import chdtrc
 from core import progress
 from core.arrays import Bools
 from core.linear.diagnostics import Refits
+from core.linear.fit import theta_of
 from core.linear.inference import redundant_columns
 from core.progress import Task
 from logitlab.features.linear.coefficients.estimates import coefficient_uncertainty, likelihood
 from logitlab.features.linear.design_matrix import Design, design_for
-from logitlab.features.linear.model import LinearModel, plain_fit, theta_of
+from logitlab.features.linear.model import LinearModel, plain_fit
 from logitlab.kit import estimates
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
@@ -65,9 +66,8 @@ def _wald_tests(data: Dataset, model: LinearModel, full: Design, fitted: Bools) 
     if not fitted.all():
         products = np.cov(full.X, rowvar=False)
         combinations = np.linalg.solve(products[fitted][:, fitted], products[fitted][:, ~fitted])
-        combinations *= (uncertainty.scale / model.scaling.scale)[
-            :, None
-        ]  # as `wald` standardises them
+        # `wald` standardises the terms in the same way.
+        combinations *= (uncertainty.scale / model.scaling.scale)[:, None]
         combinations /= np.abs(combinations).max(axis=0).clip(1e-300)
     by_name: dict[str | None, ChiSquareTest] = {}
     untestable = []
