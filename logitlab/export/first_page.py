@@ -43,6 +43,10 @@ from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sent
 from logitlab.text.numbers import number, percent
 
 MOST_CARDS = 6
+NOT_CAUSES = say(
+    "The rates are observed in all the rows used. The groups also differ in other ways, so these"
+    " are associations, not proof of cause."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,12 +100,7 @@ def first_page(
         finding=_finding(study, rates) if rates or not ranked.is_measured else NO_DRIVERS,
         sections=[(heading, words) for heading, words in sections if words],
         cards=[_card(data, ranked, j, each, highest) for j, each in rates.items()],
-        small_print=say(
-            "The rates are observed in all the rows used. The groups also differ in other ways, so"
-            " these are associations, not proof of cause."
-        )
-        if rates
-        else NOTHING,
+        small_print=NOT_CAUSES if rates else NOTHING,
     )
 
 
@@ -226,10 +225,8 @@ def _how_tested(data: Dataset) -> Message:
 
 def _action(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message]:
     """Sentences on what the threshold takes and finds, and what that is worth."""
-    if (
-        not _is_scored(study)
-        or not (ranked := judged_ranking(study, models[0].model)).has_both_classes
-    ):
+    ranked = judged_ranking(study, models[0].model) if _is_scored(study) else None
+    if ranked is None or not ranked.has_both_classes:
         return
     settings, threshold = study.settings, study.threshold
     is_binary = len(study.data.classes) == 2

@@ -134,13 +134,11 @@ def _frame(
     """The listed rows' columns. Released ones keep their places, so `more` come last."""
     data, places, numbers = study.data, listing.places, listing.row_numbers
     names = np.array(list(map(spreadsheet_safe, data.classes)), dtype=object)
+    actual = names[data.y[places]] if places is not None and isinstance(data, Dataset) else ""
     columns: list[tuple[str, object]] = [
         ("row", numbers),
         ("part", "unlabelled" if places is None else _parts(study)[places]),
-        (
-            "actual",
-            "" if places is None or not isinstance(data, Dataset) else names[data.y[places]],
-        ),
+        ("actual", actual),
         ("predicted", names[listing.predicted(study.threshold)]),
         *zip((f"P({name})" for name in data.classes), listing.probabilities.T, strict=True),
     ]

@@ -233,17 +233,17 @@ def _unpenalised(study: Study) -> tuple[dict[str, Any], list[Message]]:
         )
     except DataError as error:
         return dict(NO_ESTIMATES), [error.message]
-    return {
+    estimates = {
         "estimator": model.estimator,
         "separation": list(model.separating),
         "coefficients": _estimates(data, coefficients(data, model).rows),
-        **(_inference(data, model) if len(data.classes) == 2 else {}),
-    }, [
-        *model.schema.notes,
-        *model_warnings(model),
-        *cautions(data, model),
-        *_untested(data, model),
-    ]
+    }
+    notes = [*model.schema.notes, *model_warnings(model), *cautions(data, model)]
+    if len(data.classes) > 2:
+        return estimates, notes
+    if reason := term_tests(data, model).no_tests:
+        notes.append(NO_TESTS[reason])
+    return estimates | _inference(data, model), notes
 
 
 def _inference(data: Dataset, model: LinearModel) -> dict[str, Any]:
@@ -257,11 +257,6 @@ def _inference(data: Dataset, model: LinearModel) -> dict[str, Any]:
         "crude": _estimates(data, crude_estimates(data, model.options).rows),
         "marginal_effects": _estimates(data, marginal_effects(data, model)),
     }
-
-
-def _untested(data: Dataset, model: LinearModel) -> list[Message]:
-    reason = term_tests(data, model).no_tests if len(data.classes) == 2 else None
-    return [NO_TESTS[reason]] if reason else []
 
 
 def _estimates(data: Dataset, rows: Iterable[Coefficient | MarginalEffect]) -> list[dict[str, Any]]:

@@ -13,7 +13,7 @@ from logitlab.features.linear.settings import LEVELS, LINEAR, THETAS
 from logitlab.features.linear.small_models import axes_model, theta_limits, with_slider_theta
 from logitlab.features.linear.terms_view import level_menus, small_model_blocks
 from logitlab.features.logistic.model_tab import boundary_sentence
-from logitlab.features.logistic.sigmoid_figure import MOST_ODDS
+from logitlab.features.logistic.sigmoid_figure import MOST_ODDS, labelled_bars
 from logitlab.features.logistic.sigmoid_tab import logit_formula
 from logitlab.features.surface.controls_view import axis_menus
 from logitlab.features.surface.surface_figure import boundary, curve, surface_figure
@@ -134,21 +134,11 @@ def _odds_blocks(manual: LinearModel) -> list[Block]:
 def _odds_multiples_figure(terms: Sequence[tuple[float, str]]) -> go.Figure:
     """What each further unit of a term does to the odds."""
     units = np.arange(4)
-    traces: list[Trace] = [
-        {
-            "type": "bar",
-            "x": units,
-            "y": np.exp(np.minimum(weight * units, np.log(MOST_ODDS))),
-            "name": plain(name),
-            "showlegend": True,
-            "marker": {"color": colour},
-            "text": [f"× {plain(ratio(weight * each))}" for each in units],
-            "textposition": "outside",
-            "cliponaxis": False,
-            "hoverinfo": "skip",
-        }
-        for (weight, name), colour in zip(terms, (ACCENT, MUTED), strict=False)
-    ]
+    traces = []
+    for (weight, name), colour in zip(terms, (ACCENT, MUTED), strict=False):
+        heights = np.exp(np.minimum(weight * units, np.log(MOST_ODDS))).tolist()
+        texts = [f"× {plain(ratio(weight * each))}" for each in units]
+        traces.append(labelled_bars(heights, texts, name, colour))
     across = axis(say("Units added"), tickvals=units.tolist(), showgrid=False)
     title = say("Each unit multiplies the odds again")
     return figure(traces, across, say("Odds, relative to the start"), title, height=360)

@@ -18,7 +18,12 @@ from logitlab.features.logistic.cost import (
     true_class_probabilities,
 )
 from logitlab.features.logistic.settings import ACTUAL, LOG_ODDS, PROBABILITY, THETA
-from logitlab.features.logistic.sigmoid_figure import HEIGHT, curve_figure, labelled_points
+from logitlab.features.logistic.sigmoid_figure import (
+    HEIGHT,
+    curve_figure,
+    labelled_bars,
+    labelled_points,
+)
 from logitlab.features.logistic.sigmoid_tab import arithmetic_table
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words, method_fold
 from logitlab.kit.charts.theme import (
@@ -84,17 +89,7 @@ def _minima_figure(name: str, start: float, title: Message, y: Message) -> go.Fi
 def _distributions_figure(y: int, h: float) -> go.Figure:
     def bars(name: Message, of_one: float, colour: str) -> Trace:
         heights = [1 - of_one, of_one]
-        return {
-            "type": "bar",
-            "x": [0, 1],
-            "y": heights,
-            "name": str(name),
-            "showlegend": True,
-            "marker": {"color": colour},
-            "text": list(map(number, heights)),
-            "textposition": "outside",
-            "hoverinfo": "skip",
-        }
+        return labelled_bars(heights, list(map(number, heights)), name, colour)
 
     traces = [bars(say("p, the truth"), y, MUTED), bars(say("q, the prediction"), h, ACCENT)]
     up = axis(say("Probability"), range=[0, 1.12])

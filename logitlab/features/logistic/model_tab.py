@@ -131,9 +131,9 @@ class Boundary:
 
 
 def boundary_in(plane: Plane, model: LinearModel, threshold: float) -> Boundary:
-    surface_controls = {axis.feature for axis in plane.axes}
+    plotted = {each.feature for each in plane.axes}
     terms, intercept, coef = model.schema.terms, model.theta[0, 0], model.theta[0, 1:]
-    moving = np.array([bool(term.features & surface_controls) for term in terms])
+    moving = np.array([bool(term.features & plotted) for term in terms])
     held = intercept + coef[~moving] @ model.schema.transform(plane.held[None])[0, ~moving]
     sides = np.unique(surface(plane, model)[..., 1] >= threshold)
     return Boundary(

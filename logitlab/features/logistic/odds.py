@@ -8,6 +8,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.linear.odds import OddsChange
+from logitlab.errors import DataError
 from logitlab.features.linear.coefficients.contrasts import log_odds_change
 from logitlab.features.linear.coefficients.estimates import (
     Coefficient,
@@ -27,8 +28,9 @@ from logitlab.features.logistic.settings import (
 )
 from logitlab.kit.plane import typical_row
 from logitlab.kit.setting_types import Settings
+from logitlab.preparing.choices import column_and_value
 from logitlab.preparing.dataset import Dataset
-from logitlab.preparing.feature import Feature
+from logitlab.preparing.edits import cell_value
 from logitlab.preparing.schema import Schema, group_value
 from logitlab.preparing.terms import Term
 from logitlab.text.numbers import round_step
@@ -102,17 +104,13 @@ def odds_scenario(data: Dataset, model: LinearModel, settings: Settings) -> Odds
     elif step is None:
         step = _usual_step(data, model, j, settings)
     start, starts_at_rate = _starting_probability(data, settings, rows)
-    coefficient = replace(
-        coefficients(data, model).terms[j],
-        term=name,
-        step=step,
-        feature=data.features[term.feature],
-    )
+    feature, fitted = data.features[term.feature], coefficients(data, model).terms[j]
+    coefficient = replace(fitted, term=name, step=step, feature=feature)
     scenario = OddsScenario(
         change=OddsChange(coefficient.estimate, step, start),
         starts_at_rate=starts_at_rate,
         coefficient=coefficient,
-        feature=data.features[term.feature].name,
+        feature=feature.name,
         level=level,
     )
     if term.feature not in _extended_features(model.schema):
@@ -146,20 +144,12 @@ def _effect_modifiers(schema: Schema, term: Term) -> list[int]:
 
 def _baseline_row(data: Dataset, texts: tuple[str, ...]) -> Floats:
     """The typical row, changed by each valid COLUMN=VALUE."""
-    row = typical_row(data).copy()
-    for place, feature in enumerate(data.features):
-        for text in texts:
-            if text.startswith(prefix := f"{feature.name}="):
-                with suppress(ValueError):  # the sentence names the value that is used
-                    row[place] = _parsed_value(feature, text.removeprefix(prefix))
+    row, names = typical_row(data).copy(), data.feature_names
+    for name, cell in filter(None, (column_and_value(names, text) for text in texts)):
+        with suppress(DataError):  # the sentence names the value that is used
+            if cell:
+                row[names.index(name)] = cell_value(data.features[names.index(name)], cell)
     return row
-
-
-def _parsed_value(feature: Feature, text: str) -> float:
-    value = feature.levels.index(text) if feature.levels else feature.typed(text)
-    if value is None:
-        raise ValueError(text)
-    return value
 
 
 def _at_baseline(

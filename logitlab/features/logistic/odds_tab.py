@@ -46,7 +46,7 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
 from logitlab.text.formula import bracketed, chained, formula
 from logitlab.text.lists import joined, quoted
-from logitlab.text.message import NOTHING, Message, Phrase, as_figure, say, sentences, verbatim
+from logitlab.text.message import NOTHING, Message, as_figure, say, sentences, verbatim
 from logitlab.text.numbers import number, percent, ratio, round_step
 from logitlab.text.table import TextTable
 
@@ -146,21 +146,18 @@ def _odds_sentences(data: Dataset, scenario: OddsScenario) -> Iterator[Message]:
 
 
 def _difference(scenario: OddsScenario) -> Message:
-    feature = say("the predictor") if scenario.term is None else quoted(scenario.feature)
-    if (
-        scenario.level is not None
-        and scenario.coefficient
-        and scenario.coefficient.reference is not None
-    ):
+    """The clause that says how the predictor changes."""
+    fitted = scenario.coefficient
+    feature = quoted(scenario.feature) if fitted else say("the predictor")
+    if fitted and scenario.level is not None and fitted.reference is not None:
         return say(
             "{feature} is {level} rather than {reference}",
             feature=feature,
             level=quoted(scenario.level),
-            reference=quoted(scenario.coefficient.reference),
+            reference=quoted(fitted.reference),
         )
-    step: Phrase = number(abs(scenario.change.step))
-    if scenario.coefficient and scenario.coefficient.feature:
-        step = scenario.coefficient.feature.difference(number(abs(scenario.change.step)))
+    size = number(abs(scenario.change.step))
+    step = fitted.feature.difference(size) if fitted and fitted.feature else size
     if scenario.change.step < 0:
         return say("{feature} is lower by {step}", feature=feature, step=step)
     return say("{feature} is higher by {step}", feature=feature, step=step)
@@ -202,13 +199,10 @@ def _controls(study: Study) -> Iterator[Control]:
     bound = _pinning_term(bind(START, start), study.settings, scenario.term)
     yield Slider(bound, low=low, high=high, step=0.01)
     textbook: Changes = {ODDS_SOURCE: "typed", COEFFICIENT: 0.8, ODDS_STEP: 1.0}
+    meaning = say("A coefficient of 0.8, from this starting probability.")
     for start in (0.1, 0.9):
         label = say("Example: 0.8 from {start:.0%}", start=start)
-        yield Button(
-            label,
-            {**textbook, START: start},
-            say("A coefficient of 0.8, from this starting probability."),
-        )
+        yield Button(label, {**textbook, START: start}, meaning)
 
 
 def _pinning_term(bound: Bound, settings: Settings, term: str | None) -> Bound:
@@ -259,14 +253,12 @@ def _collinearity_warnings(
 
 
 def _lead(study: Study, model: LinearModel, scenario: OddsScenario) -> Message:
+    features, floors = study.data.features, model.schema.floors
     return sentences(
         *_odds_sentences(study.data, scenario),
         NOTHING if scenario.term else say("This coefficient is typed, not fitted."),
         _baseline_sentence(study.data, scenario),
-        *(
-            floor_note(study.data.features[j].name, model.schema.floors[j])
-            for j in scenario.floored
-        ),
+        *(floor_note(features[j].name, floors[j]) for j in scenario.floored),
     )
 
 

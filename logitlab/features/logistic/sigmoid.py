@@ -52,10 +52,6 @@ class LineAndSigmoid:
     crossings: Crossings | None  # None if a line or the sigmoid is flat
 
     @property
-    def name(self) -> str:
-        return self.schema.names[0]
-
-    @property
     def feature(self) -> Feature:
         return _feature_drawn(self.schema)
 
@@ -129,10 +125,6 @@ class OneFeatureFit:
     y: Ints
     at: SlidingValue
     unit: float  # a round rise in x, small enough to be drawn
-
-    @property
-    def name(self) -> str:
-        return self.model.schema.names[0]
 
     @property
     def feature(self) -> Feature:

@@ -1,6 +1,6 @@
 """The figures of “Why a sigmoid”, and the curve with labelled points that “Cost” also uses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from core.arrays import Floats, Ints
 from core.linear.losses import logit, sigmoid, sigmoid_derivative
 from logitlab.features.logistic.sigmoid import LineAndSigmoid, OneFeatureFit
+from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     ACCENT,
     INK,
@@ -24,7 +25,7 @@ from logitlab.kit.charts.theme import (
     rule,
 )
 from logitlab.preparing.dataset import Dataset
-from logitlab.text.message import Phrase, say
+from logitlab.text.message import Message, Phrase, say
 from logitlab.text.numbers import number
 
 HEIGHT = 400
@@ -114,6 +115,22 @@ def curve_figure(
     return figure(traces, *axes, title, height=HEIGHT)
 
 
+def labelled_bars(heights: Sequence[float], texts: list[str], name: Phrase, colour: str) -> Trace:
+    """Upright bars at 0, 1, 2…, each with a text above it."""
+    return {
+        "type": "bar",
+        "x": list(range(len(heights))),
+        "y": list(heights),
+        "name": plain(name),
+        "showlegend": True,
+        "marker": {"color": colour},
+        "text": texts,
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+
+
 def classes_figure(data: Dataset, fit: OneFeatureFit) -> go.Figure:
     y = axis("y", range=[-0.25, 1.25], tickvals=[0, 1])
     traces = _class_dots(data, fit.x, fit.y, size=11)
@@ -145,56 +162,34 @@ def scales_figures(p: float) -> list[go.Figure]:
     grid, odds = np.linspace(0.004, 0.996, 249), p / (1 - p)
     x = axis(say("Probability p"), range=[0, 1])
     up = axis(say("Odds"), range=[0, max(10, 1.15 * odds)])
-    figures = [
-        curve_figure(
-            grid,
-            grid / (1 - grid),
-            labelled_points([p], [odds]),
-            (x, up),
-            say("Odds run from 0 to ∞"),
-        ),
-        curve_figure(
-            grid,
-            logit(grid),
-            labelled_points([p], [float(logit(p))]),
-            (x, say("Logit, or log-odds")),
-            say("The logit runs from −∞ to ∞"),
-        ),
+    scales: list[tuple[Callable[[Any], Any], dict[str, Any], Message]] = [
+        (lambda p: p / (1 - p), up, say("Odds run from 0 to ∞")),
+        (logit, axis(say("Logit, or log-odds")), say("The logit runs from −∞ to ∞")),
     ]
-    for each, even in zip(figures, (1, 0), strict=True):
-        each.layout.shapes = [rule(x=0.5), rule(y=even)]
+    figures = []
+    for scale, y, title in scales:
+        mark = labelled_points([p], [float(scale(p))])
+        figures.append(curve_figure(grid, scale(grid), mark, (x, y), title))
+        figures[-1].layout.shapes = [rule(x=0.5), rule(y=float(scale(0.5)))]
     return figures
 
 
 def logit_figures(fit: OneFeatureFit) -> list[go.Figure]:
     """The same two points on the scales of logit, odds and probability."""
-    at = [fit.at.value, fit.at.value + fit.unit]
+    at = np.array([fit.at.value, fit.at.value + fit.unit])
     grid, name = _grid(fit, *at), feature_axis(fit.feature)
-    z, z_at = fit.logit(grid), fit.logit(np.array(at))
+    z, z_at = fit.logit(grid), fit.logit(at)
     side = "top left" if fit.theta[1] > 0 else "top center"
     odds, odds_at = (np.exp(np.minimum(each, np.log(MOST_ODDS) + 1)) for each in (z, z_at))
     shown = odds_at <= MOST_ODDS
     up = axis(say("Odds"), range=[0, min(MOST_ODDS, max(2.0, 1.5 * odds_at.max()))])
+    probability = axis(say("Probability"), range=[-0.05, 1.1])
+    panels = [
+        (z, at, z_at, axis(say("Logit")), say("The logit: a line")),
+        (odds, at[shown], odds_at[shown], up, say("The odds: exponential")),
+        (sigmoid(z), at, sigmoid(z_at), probability, say("The probability: a sigmoid")),
+    ]
     return [
-        curve_figure(
-            grid,
-            z,
-            labelled_points(at, z_at.tolist(), side),
-            (name, say("Logit")),
-            say("The logit: a line"),
-        ),
-        curve_figure(
-            grid,
-            odds,
-            labelled_points(np.array(at)[shown].tolist(), odds_at[shown].tolist(), side),
-            (name, up),
-            say("The odds: exponential"),
-        ),
-        curve_figure(
-            grid,
-            sigmoid(z),
-            labelled_points(at, sigmoid(z_at).tolist(), side),
-            (name, axis(say("Probability"), range=[-0.05, 1.1])),
-            say("The probability: a sigmoid"),
-        ),
+        curve_figure(grid, curve, labelled_points(x.tolist(), y.tolist(), side), (name, up), title)
+        for curve, x, y, up, title in panels
     ]

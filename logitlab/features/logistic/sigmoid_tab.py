@@ -85,7 +85,7 @@ def _reading_part(study: Study) -> list[Block]:
     h = float(sigmoid(z))
     lead = say(
         "Where {name} is {at}, h = {h}: a {chance} chance of {positive}, and {rest} of {negative}.",
-        name=quoted(fit.name),
+        name=quoted(fit.feature.name),
         at=fit.feature.shown(fit.at.value),
         h=number(h),
         chance=percent(h),
@@ -156,7 +156,7 @@ def _logit_part(study: Study) -> list[Block]:
         "Adding {unit} to {name} adds {change} to the logit, and so multiplies the odds by"
         " {times}.",
         unit=fit.feature.difference(number(unit)),
-        name=quoted(fit.name),
+        name=quoted(fit.feature.name),
         change=number(slope * unit),
         times=ratio(slope * unit),
     )
@@ -181,7 +181,7 @@ def _logit_part(study: Study) -> list[Block]:
     return [
         Words(lead, "lead"),
         Charts(logit_figures(fit), narrowest=THREE_ABREAST),
-        Words(logit_formula(intercept, [(slope, fit.name)]), "formula"),
+        Words(logit_formula(intercept, [(slope, fit.feature.name)]), "formula"),
         TextTable(["", *places, say("Change")], rows),
         *small_model_blocks(fit.model.schema, SAMPLED),
     ]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.linear.losses import targets_for
 from core.linear.path import entry_lambdas, regularization_path
 from core.linear.problem import Problem
 from logitlab.features.linear.design_matrix import LinearOptions, Scaling, design_for
@@ -141,7 +140,7 @@ def entry_order(data: Dataset, path: Path) -> list[tuple[str, float | None]]:
     paths = 1 + FITS_PER_ENTRY * len(names) / PATH_LENGTH
     check_path_duration(data, len(names), path.options.mix, paths, work)
     design = design_for(data, path.options)
-    problem = Problem(design.X, targets_for(design.y, len(data.classes)), design.weights)
+    problem = Problem.of(design.X, design.y, _outputs(data), design.weights)
     lams = entry_lambdas(problem, path.options.mix, path.lams, path.thetas)
     return [
         (names[j], None if np.isnan(lams[j]) else float(lams[j]))
@@ -168,10 +167,10 @@ def lasso_and_ridge_paths(study: Study) -> list[Path]:
 
 def marker_stops(study: Study) -> tuple[list[float], float]:
     """The λ values that the marker can take on the open tab, and its current one."""
+    if study.settings[S.TAB] == "both":
+        return lasso_and_ridge_stops(study)
     path, marker = marked_path(study)
-    if study.settings[S.TAB] != "both":
-        return path.lams.tolist(), float(path.lams[marker])
-    return lasso_and_ridge_stops(study)
+    return path.lams.tolist(), float(path.lams[marker])
 
 
 def lasso_and_ridge_stops(study: Study) -> tuple[list[float], float]:

@@ -63,12 +63,8 @@ def _geometry(
     across, up = (
         np.linspace(centre - half_width, centre + half_width, 49) for centre in (low + high) / 2
     )
-    costs = np.array(
-        [
-            _profile_cost(sample, np.column_stack([across, np.full(len(across), value)]))
-            for value in up
-        ]
-    )
+    grid = np.stack(np.meshgrid(across, up), axis=-1)
+    costs = np.array([_profile_cost(sample, row) for row in grid])
     terms, sampled = tuple(design.schema.names), sample.cases < design.cases
     return PenaltyGeometry(
         schema=design.schema,
@@ -123,20 +119,16 @@ def _two_features(
             say("This picture needs two predictors that vary; choose another predictor.")
         )
     sample = design.sample(SAMPLE_ROWS)
-    return (
-        design,
-        sample,
-        fit_logistic(sample.X, sample.y, lam=LEAST_LAM, weights=sample.weights).coef,
-    )
+    free = fit_logistic(sample.X, sample.y, lam=LEAST_LAM, weights=sample.weights).coef
+    return design, sample, free
 
 
 def _corner_share(data: Dataset, axes: tuple[int, ...], levels: tuple[str, ...]) -> float:
     """The largest share of the budget at which lasso still holds a coefficient at zero."""
     _, sample, free = _two_features(data, axes, levels)
     lassos = regularization_path(sample.X, sample.y, weights=sample.weights).coefs
-    return float(
-        np.abs(lassos[(lassos == 0).any(axis=1)]).max(initial=0) / (np.abs(free).sum() or 1)
-    )
+    with_a_zero = lassos[(lassos == 0).any(axis=1)]
+    return float(np.abs(with_a_zero).max(initial=0) / (np.abs(free).sum() or 1))
 
 
 def _profile_cost(sample: Design, coefs: Floats) -> Floats:

@@ -30,10 +30,6 @@ from logitlab.text.numbers import number
 from logitlab.text.table import TextTable
 
 
-def _unpenalised_name(geometry: PenaltyGeometry) -> Message:
-    return say("almost no penalty") if geometry.separated else say("no penalty")
-
-
 def _geometry_figures(geometry: PenaltyGeometry) -> list[go.Figure]:
     turn = np.linspace(0, 2 * np.pi, 121)
     diamond = np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]])
@@ -48,6 +44,7 @@ def _budget_figure(
     geometry: PenaltyGeometry, fit: ConstrainedFit, outline: Floats, title: Message
 ) -> go.Figure:
     landscape = geometry.landscape
+    star = say("almost no penalty") if geometry.separated else say("no penalty")
     x, y = landscape_axes(landscape, lambda term: say("β of {term}", term=term), constrain="domain")
     traces = [
         cost_contours(landscape),
@@ -60,7 +57,7 @@ def _budget_figure(
             fillcolor=faded(ACCENT, 0.2),
             hoverinfo="skip",
         ),
-        dots(*xy(geometry.free[:, None]), _unpenalised_name(geometry), symbol="star-open", size=15),
+        dots(*xy(geometry.free[:, None]), star, symbol="star-open", size=15),
         dots(*xy(fit.coef[:, None]), say("best within budget"), size=11),
     ]
     return figure(

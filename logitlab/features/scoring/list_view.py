@@ -9,7 +9,7 @@ from core.arrays import Floats, Ints
 from logitlab.features.scoring.listing import Listing, unlabelled_of
 from logitlab.features.scoring.settings import RANKING
 from logitlab.kit.blocks import PickTable
-from logitlab.kit.charts.bars import rows_figure
+from logitlab.kit.charts.bars import bar_trace, rows_figure
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import Trace, axis, direction_colours, figure, hover, rule
 from logitlab.kit.setting_types import Changes
@@ -93,21 +93,16 @@ def leading_rows_figure(study: AnyStudy, listing: Listing, first: Ints) -> go.Fi
     numbers, colours = listing.row_numbers[drawn].tolist(), direction_colours(study.data, label)
     is_predicted = listing.predicted(study.threshold)[drawn] == label
     probabilities = listing.probabilities[drawn, label].tolist()
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "y": list(range(len(numbers))),
-        "x": probabilities,
-        "marker": {"color": [colours[int(each)] for each in is_predicted]},
-        "text": [plain(percent(p)) for p in probabilities],
-        "textposition": "outside",
-        "textfont": {"size": 11},
-        "cliponaxis": False,
-        "customdata": numbers,
-        "hovertemplate": hover(f"{say('Row {number}', number='%{customdata}')}<br>%{{text}}"),
-    }
-    x = axis(_scale(study), range=[0, 1.22], tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"])
     names = [_name_of(listing, number) for number in numbers]
+    bars = bar_trace(
+        names,
+        probabilities,
+        [colours[int(each)] for each in is_predicted],
+        [plain(percent(p)) for p in probabilities],
+        customdata=numbers,
+        hovertemplate=hover(f"{say('Row {number}', number='%{customdata}')}<br>%{{text}}"),
+    )
+    x = axis(_scale(study), range=[0, 1.22], tickvals=[0, 0.5, 1], ticktext=["0%", "50%", "100%"])
     kind = listing.identifiers[0].name if listing.identifiers else say("Row")
     return rows_figure([bars], names, x, kind, BAR_TITLES[study.settings[RANKING]])
 

@@ -1,4 +1,4 @@
-"""A new file's bytes → a Table. The model's columns settle what the file alone leaves open."""
+"""A new file's bytes → a Table. Of several ways to read it, one with the model's columns wins."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,6 @@
 """The Predictions tab: rows ranked by their probability, from the first file or a new one."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -48,9 +47,10 @@ def _evaluation_blocks(study: AnyStudy, table: Table, fitted: PageModel[Any]) ->
     yield Words(sentences(*evaluation_notes(study, fitted.model, table)))
     if not isinstance(study, Study):
         return
-    outcomes = None
-    with suppress(DataError):  # the notes have said why
+    try:
         outcomes = outcomes_in(study, table)
+    except DataError:  # the notes have said why
+        return
     if outcomes and len(outcomes.y):
         tested = with_new_test_rows(study, scored_by(study, fitted.model, table), outcomes)
         tab = evaluation_tab(lambda _: [fitted])

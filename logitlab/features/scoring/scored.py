@@ -1,4 +1,4 @@
-"""Scoring with a study's model, and what only its training rows can say of the new ones."""
+"""New rows' probabilities and SHAP values, and their values far outside the training range."""
 
 from dataclasses import dataclass
 
@@ -57,26 +57,22 @@ def _new_rows(
 
 
 @cached
-def _scored(model: Model, layout: Layout, table: Table, at_zero: tuple[str, ...] = ()) -> Scored:
+def _scored(model: Model, layout: Layout, table: Table, at_zero: tuple[str, ...]) -> Scored:
     """The model's probabilities for a table. `at_zero` are features that no file has."""
     rows = _new_rows(model.schema.features, layout, table, at_zero)
     values = rows.reading.values
     blocks = row_blocks(table.rows, BLOCK_ROWS)
     with np.errstate(over="ignore", invalid="ignore"):
         probabilities = np.vstack([model.probabilities(values[each]) for each in blocks])
-    _refuse_overflow(probabilities)
-    return Scored(key=f"{model.key} scoring {rows.key}", rows=rows, probabilities=probabilities)
-
-
-def _refuse_overflow(probabilities: Floats) -> None:
-    if len(rows := np.flatnonzero(np.isnan(probabilities[:, 0]))):
+    if len(overflowing := np.flatnonzero(np.isnan(probabilities[:, 0]))):
         raise DataError(
             say(
                 "Row {row:,} has a value that is too large for the polynomial terms. Correct it,"
                 " or lower the degree.",
-                row=int(rows[0]) + 1,
+                row=int(overflowing[0]) + 1,
             )
         )
+    return Scored(key=f"{model.key} scoring {rows.key}", rows=rows, probabilities=probabilities)
 
 
 def scored_by(study: AnyStudy, model: Model, table: Table) -> Scored:
@@ -84,22 +80,23 @@ def scored_by(study: AnyStudy, model: Model, table: Table) -> Scored:
     return _scored(model, layout_of(study), table, tuple(study.noise_features))
 
 
+def _rows_of_new_file(study: AnyStudy) -> NewRows:
+    noise = tuple(study.noise_features)
+    return _new_rows(study.data.features, layout_of(study), new_table(study), noise)
+
+
 def new_values(study: AnyStudy) -> Floats | None:
     """The rows of its new file, as its models take them. None if it has none that can be scored."""
-    if study.new_file is None:
-        return None
-    features, noise = study.data.features, tuple(study.noise_features)
     try:
-        return _new_rows(features, layout_of(study), new_table(study), noise).reading.values
+        return _rows_of_new_file(study).reading.values if study.new_file else None
     except DataError:
         return None
 
 
 def new_file_question(study: AnyStudy) -> AmbiguityError | None:
     """What has to be answered before the study's new file can be scored, if anything."""
-    features, noise = study.data.features, tuple(study.noise_features)
     try:
-        _new_rows(features, layout_of(study), new_table(study), noise)
+        _rows_of_new_file(study)
     except DataError as error:
         return error if isinstance(error, AmbiguityError) else None
     return None

@@ -7,6 +7,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -46,7 +47,7 @@ from logitlab.text.numbers import date_text, number, percent, with_unit
 from logitlab.text.table import Cell, TextTable
 
 MOST_REFERENCES, MOST_REFERENCE_LEVELS = 100, 1000
-REASONS = {
+REASONS: dict[LeftOut | None, Message] = {
     LeftOut.EMPTY: say("Empty"),
     LeftOut.DATES: say("Dates or times"),
     LeftOut.FREE_TEXT: say("Free text"),
@@ -156,13 +157,9 @@ def _legend(data: Dataset) -> list[tuple[Message, str]]:
     rows = data.rows(np.arange(len(data.y)))
     shares = rows.class_weights(len(data.classes)) / rows.total_weight
     sizes = zip(data.titles, data.class_cases(rows.places), shares, data.class_numbers, strict=True)
+    entry = partial(verbatim, "{name}: {cases:,} ({share})")
     return [
-        (
-            verbatim(
-                "{name}: {cases:,} ({share})", name=name, cases=cases, share=percent(share, 0)
-            ),
-            class_colour(k),
-        )
+        (entry(name=name, cases=cases, share=percent(share, 0)), class_colour(k))
         for name, cases, share, k in sizes
     ]
 
@@ -205,11 +202,7 @@ def _values(found: Profile) -> Message:
 
 def _reason(role: Role) -> Message:
     """Why the column is left out by default, in a few words, if it is left out."""
-    return (
-        REASONS.get(role.left_out, NOTHING)
-        if role.left_out and role.shown == "left out"
-        else NOTHING
-    )
+    return REASONS.get(role.left_out, NOTHING) if role.shown == "left out" else NOTHING
 
 
 def plain_column_table(table: Table, settings: Settings) -> TextTable:

@@ -126,7 +126,8 @@ def _undoing(settings: Settings, several: Iterable[Setting[Any]]) -> Changes:
 
 
 def _target(table: Table, settings: Settings, counting: str) -> str:
+    """The target once that column counts the cases: the present one, or else a new guess."""
     target = settings[S.TARGET]
-    return (
-        guessed_target(table, (counting,)).name if target is None or target == counting else target
-    )
+    if target is None or target == counting:
+        return guessed_target(table, (counting,)).name
+    return target

@@ -1,4 +1,4 @@
-"""All the offers about a table or study; those on its target and on leaks; and offers as flags."""
+"""Offers, which are changes that the data suggests: gathering them, and writing them as flags."""
 
 import shlex
 from collections.abc import Callable, Iterator

@@ -76,20 +76,14 @@ def time_offers(table: Table, settings: Settings) -> Iterator[Offer]:
 def date_part_offers(table: Table, settings: Settings) -> Iterator[Offer]:
     features, kind = settings.names(S.FEATURES), kinds(table, choices_of(settings))
     for name in (name for name in features if kind[name] == "date"):
-        column = quoted(name)
+        column = {"column": quoted(name)}
+        seasonal = say("As a single number, {column} cannot capture a seasonal pattern.", **column)
+        weekly = say("As a single number, {column} cannot capture a weekly pattern.", **column)
         for part in _varying_parts(table, name):
-            if part == "month":
-                finding = say(
-                    "As a single number, {column} cannot capture a seasonal pattern.", column=column
-                )
-            else:
-                finding = say(
-                    "As a single number, {column} cannot capture a weekly pattern.", column=column
-                )
             if part_name(part, name) not in features:
                 yield Offer(
                     key=f"{part} {list(table.columns).index(name)}",
-                    finding=finding,
+                    finding=seasonal if part == "month" else weekly,
                     label=say("Add its month") if part == "month" else say("Add its weekday"),
                     changes={S.FEATURES: (*features, part_name(part, name))},
                 )
