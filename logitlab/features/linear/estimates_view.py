@@ -112,6 +112,9 @@ def term_with_unit(row: Coefficient) -> Phrase:
         return say("{column} is missing", column=row.blank_in)
     if row.of_levels:
         return row.term
+    if row.ends and row.feature:
+        low, high = (row.feature.shown(end, 4) for end in row.ends)
+        return say("{term}, {high} against {low}", term=row.term, low=low, high=high)
     if not row.doublings:
         return say("{term}, per {amount}", term=row.term, amount=_step_with_unit(row))
     others = float(f"{row.step / math.log(2) ** row.doublings:.12g}")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from logitlab.features.linear.softmax_view import one_vs_rest_arithmetic, softmax_arithmetic
+from logitlab.kit.blocks import charts_in
 from tests.helpers import csv_of, passengers, study, view, words
 
 CONTENT = csv_of(passengers())
@@ -70,3 +71,15 @@ def test_firths_estimates_are_not_called_unpenalised(tab):
     text = words(view(study("logistic", SEPARABLE, test_fraction=0.0), tab))
     assert "Firth's method adds a penalty of its own" in text
     assert "There is no penalty" not in text
+
+
+@pytest.mark.parametrize(
+    ("per", "name"),
+    [("round", "smoker, 1 against 0"), ("unit", "smoker, 1 against 0"), ("sd", "smoker, per 0.5")],
+)
+def test_the_forest_plot_compares_the_two_values_of_a_number(per, name):
+    columns = {"smoker": [0, 1] * 30, "visits": [0, 1, 2] * 20, "ill": [0, 1, 1, 0, 1] * 12}
+    shown = study("logistic", csv_of(columns), target="ill", per=per)
+    names = charts_in(view(shown, "coefficients"))[0].figures[0].layout.yaxis.ticktext
+    assert name in names
+    assert not any("visits" in each and "against" in each for each in names)

@@ -38,7 +38,6 @@ def log_odds_change(
 class FeatureContrast(Coefficient):
     """The log odds ratio of two typical rows that differ in one feature, through all its terms."""
 
-    ends: tuple[float, float] | None  # a number's lower and higher value; a level is in `term`
     partners: tuple[tuple[Feature, float], ...]  # what it is multiplied with, and their values
 
 

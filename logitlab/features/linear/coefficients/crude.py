@@ -121,16 +121,6 @@ def level_cases(data: Dataset, schema: Schema, feature: int) -> Ints:
     return tally(cells, data.counts_of(rows), len(grouping.names) * classes).reshape(-1, classes)
 
 
-def two_value_cases(data: Dataset, feature: int) -> dict[float, Ints]:
-    """The measured training cases of each value, by class, if a number has only two."""
-    rows = measured_rows(data, feature)
-    x = data.values[rows, feature]
-    low, high = float(x.min()), float(x.max())
-    if low == high or not np.isin(x, (low, high)).all():
-        return {}
-    return {value: data.class_cases(rows[x == value]) for value in (low, high)}
-
-
 def curved_columns(schema: Schema) -> list[str]:
     """The names of the numeric columns that have a power or a spline."""
     curved = {term.feature for term in schema.terms if len(term.features) == 1 and not term.is_own}

@@ -37,6 +37,7 @@ class Coefficient:
     step: float = 1.0  # the change that the odds ratio is for
     reference: str | None = None  # for a level, the one that it is set against
     feature: Feature | None = None  # if the step is in that feature's unit
+    ends: tuple[float, float] | None = None  # its lower and higher value, if two are compared
     is_intercept: bool = False
     of_levels: bool = False  # a level or a product of levels, so it has no unit
     blank_in: str | None = None  # the column, if the term is for being blank
@@ -217,16 +218,26 @@ def in_units(
         if term.is_plain:
             row = replace(row, feature=data.features[term.feature])
         if per == "sd":
-            return replace(row, step=float(model.scaling.deviation[place]))
-        if per == "unit":
-            return replace(row, step=natural_step(model, place))
-        return replace(
-            row, step=_step_in_units(term, data, units), doublings=_doublings(term, model.schema)
-        )
+            row = replace(row, step=float(model.scaling.deviation[place]))
+        elif per == "unit":
+            row = replace(row, step=natural_step(model, place))
+        else:
+            doublings = _doublings(term, model.schema)
+            row = replace(row, step=_step_in_units(term, data, units), doublings=doublings)
+        ends = _only_two_values(data, term.feature) if term.is_plain else None
+        return replace(row, ends=ends) if ends and ends[1] - ends[0] == row.step else row
 
     return tuple(
         row if row.is_intercept or row.term not in places else stepped(row) for row in rows
     )
+
+
+@cached
+def _only_two_values(data: Dataset, feature: int) -> tuple[float, float] | None:
+    """A number's lower and higher value, if the training rows have only two, as 0 and 1."""
+    x = data.values[data.train, feature]
+    low, high = float(np.fmin.reduce(x)), float(np.fmax.reduce(x))
+    return None if ((low < x) & (x < high)).any() else (low, high)
 
 
 def has_only_indicators(term: Term) -> bool:

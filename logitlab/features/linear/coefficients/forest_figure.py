@@ -67,10 +67,7 @@ def _contrast_cells(row: Coefficient) -> list[Cell]:
 def _name(row: Coefficient) -> Phrase:
     if not isinstance(row, FeatureContrast):
         return term_with_unit(row)
-    name: Phrase = row.term
-    if row.ends and row.feature:
-        low, high = (row.feature.shown(end, 4) for end in row.ends)
-        name = say("{term}, {high} against {low}", term=row.term, low=low, high=high)
+    name = term_with_unit(row) if row.ends else row.term
     if len(row.partners) > 1:
         return say("{term} (others typical)", term=name)
     for feature, value in row.partners:

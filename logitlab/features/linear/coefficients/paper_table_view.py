@@ -7,12 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Ints
-from logitlab.features.linear.coefficients.crude import (
-    crude_estimates,
-    level_cases,
-    measured_rows,
-    two_value_cases,
-)
+from logitlab.features.linear.coefficients.crude import crude_estimates, level_cases, measured_rows
 from logitlab.features.linear.coefficients.estimates import (
     Coefficient,
     Coefficients,
@@ -91,20 +86,15 @@ class _ClassLines:
             return
         if not main_terms:
             yield _Line(name=name, rows=rows, events=events, adjusted=LEFT_OUT)
-        elif levels := list(self._two_values(main_terms[0])):
-            yield from (_Line(name=name, p=self._p(name)), *levels)
+        elif ends := self.estimates[main_terms[0].name].ends:
+            yield _Line(name=name, p=self._p(name))
+            train, feature = self.data.train, self.data.features[place]
+            for value, term in zip(ends, (None, main_terms[0]), strict=True):
+                cases = self.data.class_cases(train[self.data.values[train, place] == value])
+                yield self._level(feature.shown(value, 10), cases, term)
         else:
             line = self._term(main_terms[0])
             yield replace(line, rows=rows, events=events, p=self._p(name), indented=False)
-
-    def _two_values(self, term: Term) -> Iterator[_Line]:
-        """Two level lines for a number that has two values, if they are one step apart."""
-        if term.is_plain and (cases := two_value_cases(self.data, term.feature)):
-            low, high = cases
-            if high - low == self.estimates[term.name].step:
-                feature = self.data.features[term.feature]
-                yield self._level(feature.shown(low, 10), cases[low], None)
-                yield self._level(feature.shown(high, 10), cases[high], term)
 
     def _category(self, place: int) -> Iterator[_Line]:
         name, schema = self.data.features[place].name, self.model.schema
