@@ -304,9 +304,9 @@ def _group_name(rates: Rates, group: Group, *, in_sentence: bool = False) -> Phr
     elif bins.lows[place] == bins.highs[place] or 0 < place < len(bins.points) - 1:
         name = bin_names(bins)[place]
     elif place:
-        name = say("{low} or more", low=number(bins.lows[place], 6))
+        name = say("{low} or more", low=bins.feature.shown(bins.lows[place]))
     else:
-        name = say("up to {high}", high=number(bins.highs[place], 6))
+        name = say("up to {high}", high=bins.feature.shown(bins.highs[place]))
     return say("{group} (and a few others)", group=name) if group.has_others else name
 
 

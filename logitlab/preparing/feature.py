@@ -30,8 +30,13 @@ class Feature:
     keys: tuple[LabelKey, ...] = ()  # each level, however it is spelt
     reference: int | None = None  # a level that the user chose
     unit: str = ""  # as a number's cells write it: kg, % or $
+    is_year: bool = False  # a number that is shown without a thousands separator
     is_date: bool = False
     has_time: bool = False  # whether its dates have a time of day
+
+    @staticmethod
+    def of_numbers(column: Column) -> "Feature":
+        return Feature(column.name, unit=column.numbers.unit, is_year=column.numbers.are_years)
 
     @property
     def title(self) -> str:
@@ -107,7 +112,8 @@ class Feature:
         """A number with its unit, or a date."""
         if self.is_date:
             return self.written(value)
-        return numeral(with_unit(number(value, digits), self.unit), value)
+        text = number(value, digits)
+        return numeral(with_unit(text.replace(",", "") if self.is_year else text, self.unit), value)
 
     def difference(self, amount: str) -> Phrase:
         """A difference between two values, with its unit: 10 kg, or 30 days."""

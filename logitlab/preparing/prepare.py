@@ -252,7 +252,7 @@ def _feature(column: Column, kind: Kind, reference: str | None) -> Feature:
                     column=quoted(column.name),
                 )
             )
-        return Feature(column.name, unit=column.numbers.unit)
+        return Feature.of_numbers(column)
     if is_number(column, kind):
         return Feature(column.name, is_date=True, has_time=bool((column.dates.days % 1 > 0).any()))
     labels = column.labels

@@ -15,6 +15,8 @@ from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences, verbatim
 from logitlab.text.numbers import number
 
+FIRST_YEAR, LAST_YEAR = 1500, 2100
+
 
 @dataclass(frozen=True, kw_only=True)
 class Numbers:
@@ -29,6 +31,12 @@ class Numbers:
     fewest_values: float  # with fewer different cells, units and multipliers leave them labels
     mixed_units: Message  # a sentence that lists them; empty unless there are several
     notes: tuple[Message, ...]
+
+    @property
+    def are_years(self) -> bool:
+        """Whether all are whole numbers that could be years, which no one writes as 2,019."""
+        low, high = np.fmin.reduce(self.values), np.fmax.reduce(self.values)
+        return bool(low >= FIRST_YEAR and high <= LAST_YEAR and not (self.values % 1 > 0).any())
 
 
 def read_numbers(

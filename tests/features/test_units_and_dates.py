@@ -12,9 +12,12 @@ import logitlab
 from logitlab.catalog import PAGES
 from logitlab.cli.commands import predict
 from logitlab.errors import AmbiguityError, DataError
+from logitlab.export.report import summary_html
 from logitlab.features.setup.offers_view import offers_for
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Charts
+from logitlab.kit.html.markup import html_of
+from logitlab.visit.scene import parts_of
 from tests.features.scoring.test_engine import chances, notes, own
 from tests.features.trained.helpers import classifier
 from tests.helpers import csv_of, models, study, view, words
@@ -168,3 +171,16 @@ def test_a_trained_model_gets_percentages_on_the_scale_that_it_learnt(divisor):
     model, written = classifier(frame, SHARE > 70), pd.DataFrame(COLUMNS)
     found = logitlab.explore(written, trained=model).predict(written)["P(1)"]
     np.testing.assert_allclose(found, model.predict_proba(frame)[:, 1], atol=1e-6)
+
+
+def test_years_have_no_thousands_separator_and_other_numbers_keep_it():
+    years = 2001 + DAYS // 60 % 20
+    late = RANDOM.random(160) < expit(years - 2010.0)
+    content = csv_of({"built": years, "price": 5000 + 10 * LOAD, "late": late.astype(int)})
+    texts = [summary_html(study("logistic", content, target="late"))]
+    for page, tabs in (("dataset", ["columns", "table1"]), ("logistic", ["effects", "sigmoid"])):
+        visitor = Tab(page).upload(content).choose(target="late")
+        texts += [html_of(parts_of(visitor.choose(tab=tab).scene)["picture"]) for tab in tabs]
+    assert not re.findall(r"\b2,0[012]\d\b", " ".join(texts))
+    assert "2001 to 2020" in texts[1]
+    assert re.search(r"\b5,\d{3}\b", texts[1])

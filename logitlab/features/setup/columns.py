@@ -1,7 +1,7 @@
 """Each column's role, a summary of its values, and the classes' shares across its values."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from logitlab.kit.study import choices_of, usual_features
 from logitlab.limits.cache import cached
 from logitlab.preparing.choices import NONE, kinds
 from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.feature import Feature
 from logitlab.preparing.roles import left_out_reasons
-from logitlab.reading.column import Kind, LeftOut
+from logitlab.reading.column import Column, Kind, LeftOut
 from logitlab.reading.labels import Labels
 from logitlab.reading.table import Table
 
@@ -38,9 +39,14 @@ class Profile:
     distinct: int = 0  # not of a number
     bars: tuple[int, ...] = ()  # a histogram, or the counts of the commonest levels
     mean: float | None = None  # not of dates
-    unit: str = ""
+    feature: Feature | None = None  # only of a number or a date
     extent: tuple[float, float] | None = None
     commonest: tuple[tuple[str, float], ...] = ()  # levels, with their shares
+
+    def written(self, *values: float) -> list[str]:
+        """Values of a number or a date, as they are shown."""
+        assert self.feature
+        return [self.feature.shown(value, 4) for value in values]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,25 +145,31 @@ _reasons = cached(left_out_reasons)
 @cached
 def profile(table: Table, name: str, kind: Kind) -> Profile:
     column = table.columns[name]
-    if kind == "number":
-        return replace(_number_profile(column.numbers.values), unit=column.numbers.unit)
-    if kind == "date" and column.dates.is_readable and column.dates.order:
-        return replace(_number_profile(column.dates.days), mean=None)
+    if feature := _number_or_date(column, kind):
+        return _number_profile(feature, feature.read(column))
     if kind == "category":
         return _level_profile(column.labels)
     return Profile(missing=column.missing, distinct=column.distinct)
 
 
-def _number_profile(values: Floats) -> Profile:
+def _number_or_date(column: Column, kind: Kind) -> Feature | None:
+    """The feature that reads the column as numbers or days; None for labels and unclear dates."""
+    if kind == "date" and column.dates.is_readable and column.dates.order:
+        return Feature(column.name, is_date=True)
+    return Feature.of_numbers(column) if kind == "number" else None
+
+
+def _number_profile(feature: Feature, values: Floats) -> Profile:
     present = values[~np.isnan(values)]
     if not len(present):
-        return Profile(missing=len(values))
+        return Profile(missing=len(values), feature=feature)
     low, high = float(present.min()), float(present.max())
     bins = np.minimum((present - low) / (high - low or 1) * BARS, BARS - 1).astype(np.intp)
     return Profile(
         missing=len(values) - len(present),
         bars=tuple(np.bincount(bins, minlength=BARS).tolist()),
-        mean=float(present.mean()),
+        mean=None if feature.is_date else float(present.mean()),
+        feature=feature,
         extent=(low, high),
     )
 
@@ -184,10 +196,8 @@ def breakdown(table: Table, name: str, kind: Kind, outcomes: Outcomes) -> Breakd
     ranges: tuple[tuple[float, float], ...] = ()
     if kind == "category":
         categories, parts = _commonest_categories(column.labels, outcomes.rows)
-    elif kind == "number":
-        ranges, parts = _ranges(column.numbers.values[outcomes.rows])
-    elif kind == "date" and column.dates.is_readable and column.dates.order:
-        ranges, parts = _ranges(column.dates.days[outcomes.rows])
+    elif feature := _number_or_date(column, kind):
+        ranges, parts = _ranges(feature.read(column)[outcomes.rows])
     else:
         return None
     size, classes = len(categories or ranges) + 2, outcomes.classes

@@ -43,7 +43,7 @@ from logitlab.reading.column import LeftOut
 from logitlab.reading.table import Table
 from logitlab.text.lists import column_named_in, joined
 from logitlab.text.message import NOTHING, Message, Phrase, say, verbatim
-from logitlab.text.numbers import date_text, number, percent, with_unit
+from logitlab.text.numbers import percent
 from logitlab.text.table import Cell, TextTable
 
 MOST_REFERENCES, MOST_REFERENCE_LEVELS = 100, 1000
@@ -95,7 +95,7 @@ def columns(shown: Inspection) -> list[Block]:
             kinds=offered_kinds(column),
             missing=found.missing,
             missing_share=percent(found.missing / table.rows, 0),
-            bars=list(_bars(parts, role, data)) if parts and data else [],
+            bars=list(_bars(parts, found, data)) if parts and data else [],
             histogram=() if data else found.bars,
             reason=_reason(role),
             notes=notes[role.name],
@@ -164,9 +164,8 @@ def _legend(data: Dataset) -> list[tuple[Message, str]]:
     ]
 
 
-def _bars(parts: Breakdown, role: Role, data: Dataset) -> Iterator[StackedBar]:
-    written = date_text if role.kind == "date" else number
-    ranges = (" – ".join(dict.fromkeys(map(written, ends))) for ends in parts.ranges)
+def _bars(parts: Breakdown, found: Profile, data: Dataset) -> Iterator[StackedBar]:
+    ranges = (" – ".join(dict.fromkeys(found.written(*ends))) for ends in parts.ranges)
     labels: list[Phrase] = [*parts.categories, *ranges, say("other categories"), say("missing")]
     for label, cases, weights in zip(labels, parts.cases.tolist(), parts.weights, strict=True):
         if not cases:
@@ -185,10 +184,10 @@ def _bars(parts: Breakdown, role: Role, data: Dataset) -> Iterator[StackedBar]:
 
 def _values(found: Profile) -> Message:
     if found.extent and found.mean is None:
-        low, high = map(date_text, found.extent)
+        low, high = found.written(*found.extent)
         return say("{low} to {high}", low=low, high=high)
-    if found.extent:
-        low, high, mean = (with_unit(number(v), found.unit) for v in (*found.extent, found.mean))
+    if found.extent and found.mean is not None:
+        low, high, mean = found.written(*found.extent, found.mean)
         return say("{low} to {high}, mean {mean}", low=low, high=high, mean=mean)
     if found.commonest:
         shares: list[Phrase] = [f"{name} {percent(share, 0)}" for name, share in found.commonest]

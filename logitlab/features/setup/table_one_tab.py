@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from logitlab.preparing.feature import Feature
 from logitlab.preparing.filtering import kept_note
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, verbatim, with_minus
-from logitlab.text.numbers import number
 from logitlab.text.table import PaperTable
 
 MOST_CATEGORIES = 20
@@ -84,11 +84,10 @@ def _number_rows(feature: Feature, found: Sequence[Summary]) -> Iterator[Row]:
     def written(value: float, decimals: int | None = decimals) -> str:
         if math.isnan(value):
             return NO_VALUE
-        if feature.is_date:
-            return feature.written(value)
-        if decimals is None:
-            return number(value)
-        return with_minus(f"{round(value, decimals) + 0.0:,.{decimals}f}")
+        if feature.is_date or decimals is None:
+            return replace(feature, unit="").shown(value, 4)  # the heading has the unit
+        grouping = "" if feature.is_year else ","
+        return with_minus(f"{round(value, decimals) + 0.0:{grouping}.{decimals}f}")
 
     if not feature.is_date:
         yield [say("Mean (SD)"), *(f"{written(each.mean)} ({written(each.sd)})" for each in found)]

@@ -146,7 +146,7 @@ def _learnt_fractions(trained: TrainedFile, index: int, column: Column) -> bool:
 
 def _number(place: int, column: Column, *, is_indicator: bool) -> _MatchedFeature:
     if column.kind == "number" or not column.numbers.word_rows:
-        return _MatchedFeature(Feature(column.name, unit=column.numbers.unit), [Amount(place)])
+        return _MatchedFeature(Feature.of_numbers(column), [Amount(place)])
     has_booleans = any(name.capitalize() in BOOLEANS for name in column.labels.spelt.names)
     if is_yes_or_no(column.labels) and (has_booleans or is_indicator):
         feature = known_feature(column.name, BOOLEANS)
