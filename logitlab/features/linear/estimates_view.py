@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from core.linear.separation import Separation
 from logitlab.features.linear.coefficients.estimates import Coefficient
-from logitlab.features.linear.model import Estimator, LinearModel, linear_of
+from logitlab.features.linear.model import Estimator, LinearModel
+from logitlab.kit.page import models_of
 from logitlab.kit.study import Study
 from logitlab.text.lists import listed
 from logitlab.text.message import Message, Phrase, as_figure, say, say_count, sentences, verbatim
@@ -35,15 +36,16 @@ def model_warnings(model: LinearModel) -> list[Message]:
 
 
 def brief_warnings(study: Study) -> list[Message]:
-    """The model's warnings, with only a pointer to the tab that explains a separation."""
-    model = linear_of(study)
-    warnings = model_warnings(model)
-    if model.separation:
-        warnings[0] = say(
-            "The estimates are penalised, because of separation by {columns}. See Coefficients.",
-            columns=listed(model.separating),
-        )
-    return warnings
+    """The models' warnings, with only a pointer to the tab that explains a separation."""
+    models: list[LinearModel] = [fitted.model for fitted in models_of(study)]
+    warnings = [] if all(model.converged for model in models) else [NOT_CONVERGED]
+    if not models[0].separation:
+        return warnings
+    pointer = say(
+        "The estimates are penalised, because of separation by {columns}. See Coefficients.",
+        columns=listed(models[0].separating),
+    )
+    return [pointer, *warnings]
 
 
 def _separation_sentence(separation: Separation, model: LinearModel) -> Message:

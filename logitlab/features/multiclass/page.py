@@ -1,8 +1,11 @@
 """The Softmax page."""
 
+from dataclasses import replace
+
 from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
 from logitlab.features.linear.coefficients.coefficients_tab import MULTICLASS_COEFFICIENTS_TAB
 from logitlab.features.linear.descent_tab import MULTICLASS_DESCENT_TAB
+from logitlab.features.linear.estimates_view import brief_warnings
 from logitlab.features.linear.marginal_effects_tab import LINEAR_EFFECTS_TAB
 from logitlab.features.linear.page_model_view import multiclass_models
 from logitlab.features.linear.penalty_view import model_sliders
@@ -20,10 +23,13 @@ from logitlab.kit.page import (
     MODEL,
     PREDICT,
     Page,
+    Tab,
     under,
 )
 from logitlab.kit.study import Study
 from logitlab.text.message import say
+
+_PREDICTIONS: Tab[Study] = predictions_tab(multiclass_models)
 
 MULTICLASS = Page[Study](
     name="multiclass",
@@ -42,10 +48,13 @@ MULTICLASS = Page[Study](
         **under(COEFFICIENTS, coefficients=MULTICLASS_COEFFICIENTS_TAB),
         **under(
             PREDICT,
-            predictions=predictions_tab(multiclass_models),
-            row=one_row_tab(multiclass_models),
+            predictions=replace(_PREDICTIONS, warnings=brief_warnings),
+            row=replace(one_row_tab(multiclass_models), warnings=brief_warnings),
         ),
-        **under(EVALUATION, evaluation=evaluation_tab(multiclass_models)),
+        **under(
+            EVALUATION,
+            evaluation=replace(evaluation_tab(multiclass_models), warnings=brief_warnings),
+        ),
         **under(HOW_IT_WORKS, calculator=CALCULATOR_TAB, descent=MULTICLASS_DESCENT_TAB),
     },
 )

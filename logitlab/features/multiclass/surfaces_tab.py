@@ -11,6 +11,7 @@ from core.arrays import Floats
 from core.linear.losses import logit, sigmoid
 from core.metrics import predicted_classes
 from logitlab.features.evaluation.scores_view import scores_beside
+from logitlab.features.linear.estimates_view import brief_warnings
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.page_model_view import multiclass_models
 from logitlab.features.linear.row_tab import prediction_sentence
@@ -248,4 +249,5 @@ BINARY_MODELS_TAB = Tab[Study](
     view=_binary_models_view,
     controls=_binary_models_controls,
     settings=(S.SHOWN_CLASS, *ROW_SETTINGS),
+    warnings=brief_warnings,
 )

@@ -4,6 +4,7 @@ from logitlab.catalog import PAGES
 from logitlab.kit.blocks import charts_in
 from logitlab.kit.controls import Menu
 from logitlab.kit.html.tables import tab_separated
+from logitlab.kit.page import warnings_of
 from logitlab.text.table import PaperTable
 from tests.helpers import csv_of, passengers, study, view
 
@@ -23,3 +24,11 @@ def test_the_menu_names_the_charted_class_and_the_copy_has_every_class(chosen, c
     assert forest.layout.title.text.startswith(f"Survived = {charted} against")
     (table,) = (each for each in blocks if isinstance(each, PaperTable))
     assert all(f"Survived = {name} against" in tab_separated(table) for name in "bcdef")
+
+
+def test_a_separation_is_explained_only_where_the_fit_itself_is_shown():
+    shown = study("multiclass", data="iris", lam=0.0)
+    said = {tab: " ".join(map(str, warnings_of(shown, tab))) for tab in shown.page.tabs}
+    assert {tab for tab in said if "would be infinite" in said[tab]} == {"surfaces", "coefficients"}
+    assert {tab for tab in said if not said[tab]} == {"calculator", "descent"}
+    assert said["evaluation"].endswith("See Coefficients.")
