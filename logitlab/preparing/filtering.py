@@ -142,19 +142,24 @@ def conditions_text(conditions: dict[str, Condition]) -> Message:
 
 def kept_note(table: Table) -> Message:
     """How many of the file's rows the table has, and why; nothing if no rows were chosen."""
-    conditions, source = conditions_of(table), source_of(table)
-    kept = shared = NOTHING
-    if conditions:
-        kept = say(
-            "{kept:,} of {rows:,} rows are kept: {conditions}.",
-            kept=table.rows,
-            rows=table.file_rows,
-            conditions=conditions_text(conditions),
-        )
-    if source.selection and not conditions.keys() >= set(source.selection.conditions):
-        shared = say(
-            "The link includes only {kept:,} of the file's {rows:,} rows.",
-            kept=source.rows,
-            rows=source.file_rows,
-        )
-    return sentences(kept, shared)
+    if not (conditions := conditions_of(table)):
+        return excerpt_note(table)
+    kept = say(
+        "{kept:,} of {rows:,} rows are kept: {conditions}.",
+        kept=table.rows,
+        rows=table.file_rows,
+        conditions=conditions_text(conditions),
+    )
+    return sentences(kept, excerpt_note(table))
+
+
+def excerpt_note(table: Table) -> Message:
+    """A note if a link's data lacks rows for a reason other than the conditions in force."""
+    source = source_of(table)
+    if not source.selection or conditions_of(table).keys() >= set(source.selection.conditions):
+        return NOTHING
+    return say(
+        "The link includes only {kept:,} of the file's {rows:,} rows.",
+        kept=source.rows,
+        rows=source.file_rows,
+    )

@@ -138,7 +138,9 @@ def test_everything_is_found_from_the_kept_rows():
     assert data.features[2].levels == ("Busan", "Seoul")
     assert data.row_numbers.tolist() == (KEPT.index + 1).tolist()
     kept = f"{len(KEPT)} of 360 rows are kept: visit = 1 and site ≠ Daegu."
-    assert kept in str(study_summary(shown))
+    assert str(study_summary(shown)).endswith(
+        f"; {len(KEPT)} rows. Kept from the file's 360 rows: visit = 1 and site ≠ Daegu."
+    )
     assert kept in map(str, data.notes)
     assert kept in "".join(str(getattr(b, "methods", "")) for b in view(shown, "coefficients"))
     assert f"({len(KEPT)} of 360 rows)" in str(in_force(shown.page, shown))
@@ -238,7 +240,7 @@ def test_shared_data_has_only_the_kept_rows_and_gives_the_senders_numbers():
     assert table.columns["dose"].numbers.values.tolist() == KEPT.dose.tolist()
     receiver = Tab(address=sender.address)
     same_numbers(sender, receiver)
-    assert f"{len(KEPT)} of 360 rows are kept" in str(study_summary(receiver.scene.study))
+    assert f"{len(KEPT)} rows. Kept from the file's 360" in str(study_summary(receiver.scene.study))
     receiver.choose(where=())
     assert f"includes only {len(KEPT)} of the file's 360" in str(
         study_summary(receiver.scene.study)

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from logitlab.kit.page import models_of
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.dataset import Dataset
-from logitlab.preparing.filtering import kept_note
+from logitlab.preparing.filtering import conditions_of, conditions_text, excerpt_note
 from logitlab.preparing.schema import Schema
 from logitlab.text import counts
 from logitlab.text.lists import quoted
-from logitlab.text.message import Message, say, sentences
+from logitlab.text.message import NOTHING, Message, say, sentences
 
 
 def notes_for(study: AnyStudy, schemas: Iterable[Schema]) -> list[Message]:
@@ -19,8 +19,15 @@ def notes_for(study: AnyStudy, schemas: Iterable[Schema]) -> list[Message]:
 
 
 def study_summary(study: AnyStudy) -> Message:
-    """One sentence that names the file and the outcome, and counts the predictors and rows."""
-    return sentences(_task_summary(study), kept_note(study.table))
+    """A line that names the file, the outcome and any conditions, and counts the data."""
+    table, chosen = study.table, NOTHING
+    if conditions := conditions_of(table):
+        chosen = say(
+            "Kept from the file's {rows:,} rows: {conditions}.",
+            rows=table.file_rows,
+            conditions=conditions_text(conditions),
+        )
+    return sentences(_task_summary(study), chosen, excerpt_note(table))
 
 
 def _task_summary(study: AnyStudy) -> Message:
