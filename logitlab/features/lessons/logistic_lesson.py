@@ -126,7 +126,12 @@ HYPOTHESIS = (
         tab="model",
         sample="tumour",
         controls=(S.THRESHOLD,),
-        shows=(LEAD, charts(0), words("formula", 0, 1), words("plain", 1)),
+        shows=(
+            words("plain", 0, tone="lead"),
+            charts(0),
+            words("formula", 0, 1),
+            words("plain", 2),
+        ),
         exercise="sigmoid",
         own=OnOwnData(
             task=say(

@@ -42,11 +42,11 @@ from logitlab.kit.plane import Axis, Plane, surface
 from logitlab.kit.study import Study
 from logitlab.preparing.added_terms import floor_note
 from logitlab.text.formula import formula, weighted_sum
-from logitlab.text.lists import quoted
+from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences
-from logitlab.text.numbers import number
+from logitlab.text.numbers import number, percent
 
-MOST_TERMS = 5  # in the lead sentence; the formula has them all
+MOST_TERMS = 5  # in the boundary's equation; the formula has them all
 
 
 def _surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:
@@ -191,14 +191,43 @@ def _view(study: Study) -> list[Block]:
     penalty = penalty_words(fitted, study.data.training_cases)
     in_sight, folded = (penalty, []) if study.settings[LAM] else ([], penalty)
     return [
-        Words(boundary_sentence(fitted, plane, threshold), "lead"),
+        Words(sentences(*_picture_in_words(plane, surface(plane, fitted)[..., 1])), "lead"),
         Charts([picture], explain_row),
         Words(key, "small"),
+        Words(boundary_sentence(fitted, plane, threshold)),
         Words(sentences(score_sentence(study, fitted), *_floor_notes(plane, fitted))),
         *in_sight,
         Folded(say("The formula, with this data's numbers"), [*_formulas(study, fitted), *folded]),
         *method_fold(surface_caption(plane)),
     ]
+
+
+def _picture_in_words(plane: Plane, probabilities: Floats) -> Iterator[Message]:
+    """The range of the probabilities, and each number along which they only rise or only fall."""
+    positive = quoted(plane.classes[1])
+    low, high = percent(probabilities.min()), percent(probabilities.max())
+    if low == high:
+        yield say(
+            "In this picture, the probability of {positive} is {chance} everywhere.",
+            positive=positive,
+            chance=low,
+        )
+        return
+    yield say(
+        "In this picture, the probability of {positive} runs from {low} to {high}.",
+        positive=positive,
+        low=low,
+        high=high,
+    )
+    steps = {
+        each.name: np.diff(probabilities.T, axis=place).round(12)
+        for place, each in enumerate(plane.axes)
+        if not each.column.levels
+    }
+    if rising := [name for name, own in steps.items() if own.any() and (own >= 0).all()]:
+        yield say("It rises with {columns}.", columns=listed(rising))
+    if falling := [name for name, own in steps.items() if own.any() and (own <= 0).all()]:
+        yield say("It falls with {columns}.", columns=listed(falling))
 
 
 def _floor_notes(plane: Plane, model: LinearModel) -> Iterator[Message]:
@@ -227,6 +256,7 @@ def _formulas(study: Study, model: LinearModel) -> list[Words]:
         Words(linear, "formula"),
         Words(probability, "formula"),
         Words(rule),
+        Words(boundary_sentence(model, study.plane, study.threshold), "formula"),  # for presenting
     ]
 
 

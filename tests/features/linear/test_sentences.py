@@ -83,3 +83,21 @@ def test_the_forest_plot_compares_the_two_values_of_a_number(per, name):
     names = charts_in(view(shown, "coefficients"))[0].figures[0].layout.yaxis.ticktext
     assert name in names
     assert not any("visits" in each and "against" in each for each in names)
+
+
+@pytest.mark.parametrize(
+    ("log_odds", "chosen", "ending"),
+    [
+        (lambda a, b: a - b, {}, "%. It rises with “a”. It falls with “b”."),
+        (lambda a, b: a - b, {"x": "b", "y": "a"}, "%. It rises with “a”. It falls with “b”."),
+        (lambda a, b: a * a + b - 1, {"squares": ("a",)}, "%. It rises with “b”."),
+        (lambda a, b: a - b, {"lam": 5.0, "mix": 1.0}, "% everywhere."),
+    ],
+)
+def test_the_model_tab_leads_with_the_picture_in_plain_words(log_odds, chosen, ending):
+    random = np.random.default_rng(0)
+    a, b = random.normal(size=(2, 200))
+    y = (log_odds(a, b) + random.logistic(size=200) > 0).astype(int)
+    lead, *_ = view(study("logistic", csv_of({"a": a, "b": b, "y": y}), **chosen), "model")
+    assert str(lead.text).startswith("In this picture, the probability of “y = 1”")
+    assert str(lead.text).endswith(ending)
