@@ -41,7 +41,7 @@ def test_a_refit_takes_fewer_steps(monkeypatch):
         steps.append(len(found.costs))
         return found
 
-    monkeypatch.setattr(fitting, "fit_logistic", counted)
+    monkeypatch.setitem(fitting.FITS, "logistic", counted)
     whole.refit(fold)
     linear_model(fold, whole.options, "logistic")
     warm, cold = steps
