@@ -112,8 +112,12 @@ class Feature:
         """A number with its unit, or a date."""
         if self.is_date:
             return self.written(value)
+        return numeral(with_unit(self.as_number(value, digits), self.unit), value)
+
+    def as_number(self, value: float, digits: int = 6) -> str:
+        """The value as arithmetic takes it: without a unit, and a date as its days."""
         text = number(value, digits)
-        return numeral(with_unit(text.replace(",", "") if self.is_year else text, self.unit), value)
+        return numeral(text.replace(",", ""), value) if self.is_year else text
 
     def difference(self, amount: str) -> Phrase:
         """A difference between two values, with its unit: 10 kg, or 30 days."""

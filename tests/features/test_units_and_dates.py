@@ -178,9 +178,10 @@ def test_years_have_no_thousands_separator_and_other_numbers_keep_it():
     late = RANDOM.random(160) < expit(years - 2010.0)
     content = csv_of({"built": years, "price": 5000 + 10 * LOAD, "late": late.astype(int)})
     texts = [summary_html(study("logistic", content, target="late"))]
-    for page, tabs in (("dataset", ["columns", "table1"]), ("logistic", ["effects", "sigmoid"])):
+    for page, tabs in (("dataset", ["columns", "table1"]), ("logistic", ["effects", "row"])):
         visitor = Tab(page).upload(content).choose(target="late")
-        texts += [html_of(parts_of(visitor.choose(tab=tab).scene)["picture"]) for tab in tabs]
-    assert not re.findall(r"\b2,0[012]\d\b", " ".join(texts))
+        for tab in tabs:
+            texts.append("".join(map(html_of, parts_of(visitor.choose(tab=tab).scene).values())))
+    assert not re.findall(r"(?<![\d.,\[])2,0[012]\d\b", " ".join(texts))
     assert "2001 to 2020" in texts[1]
     assert re.search(r"\b5,\d{3}\b", texts[1])

@@ -30,9 +30,10 @@ from logitlab.kit.menus import class_menu
 from logitlab.kit.page import Tab
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.feature import Feature
 from logitlab.text.formula import formula
 from logitlab.text.lists import quoted
-from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.message import NOTHING, Message, Phrase, say, sentences
 from logitlab.text.numbers import number, percent
 from logitlab.text.table import Cell, TextTable
 
@@ -121,7 +122,9 @@ def _sum_table(model: LinearModel, values: Floats) -> TextTable:
     dates = {feature.name for feature in model.schema.features if feature.is_date}
     names = parameter_names(model.schema.names)
     names = [say("{term}, in days since 1970", term=n) if n in dates else n for n in names]
-    rows: list[Sequence[Cell]] = list(zip(names, theta, x, theta * x, strict=True))
+    years: dict[Phrase, Feature] = {f.name: f for f in model.schema.features if f.is_year}
+    cells = [years[n].as_number(at) if n in years else at for n, at in zip(names, x, strict=True)]
+    rows: list[Sequence[Cell]] = list(zip(names, theta, cells, theta * x, strict=True))
     rows.append([say("z, the sum"), "", "", number(float(theta @ x), 6)])
     return TextTable([say("Term"), "θ", "x", "θ·x"], rows, digits=6)
 

@@ -110,7 +110,7 @@ def _worked_sum(fit: OneFeatureFit) -> Formula:
     return formula(
         "{terms} × {at} = {z}",
         terms=added([number(intercept), number(slope)]),
-        at=bracketed(number(at, 6)),
+        at=bracketed(fit.feature.as_number(at)),
         z=number(float(fit.logit(at))),
     )
 

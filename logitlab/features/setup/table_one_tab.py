@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -84,8 +83,10 @@ def _number_rows(feature: Feature, found: Sequence[Summary]) -> Iterator[Row]:
     def written(value: float, decimals: int | None = decimals) -> str:
         if math.isnan(value):
             return NO_VALUE
-        if feature.is_date or decimals is None:
-            return replace(feature, unit="").shown(value, 4)  # the heading has the unit
+        if feature.is_date:
+            return feature.written(value)
+        if decimals is None:
+            return feature.as_number(value, 4)
         grouping = "" if feature.is_year else ","
         return with_minus(f"{round(value, decimals) + 0.0:{grouping}.{decimals}f}")
 
