@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from logitlab.app import internals, presenting
+from logitlab.app import embedding, internals, presenting
 from logitlab.app.assets import asset
 from logitlab.app.language import language_parameters, translate_streamlits_words
 from logitlab.app.server import sessions
@@ -22,9 +22,10 @@ from logitlab.visit.restoring import restore, snapshot_of
 CAUSES = {"reload": Absence.RELOADED, "reconnect": Absence.DISCONNECTED}
 STREAMLITS_KEYS = ("embed", "embed_options")
 
-EDITS_KEY, STORAGE_KEY = "clicks", "memory"
+EDITS_KEY, STORAGE_KEY, LIST_KEY = "clicks", "memory", "own_list"
 
 _storage = st.components.v2.component("logitlab_memory", js=asset("browser.js"))
+_own_list = st.components.v2.component("logitlab_own_list", js=asset("own_list.js"))
 _edits = st.components.v2.component("logitlab_clicks", js=asset("numbers.js") + asset("clicks.js"))
 
 
@@ -58,12 +59,16 @@ def end_run(page: Page[Any] | None, link: Parameters, name: str = "") -> None:
 
     `name` is the route of a page that is not one of the lab's.
     """
+    if embedding.is_embedded():
+        embedding.draw_link_to_app(link | language_parameters())
     link = link | language_parameters() | presenting.presenting_parameters()
     name, last = page.name if page else name, state()
     with st.container(key="unseen"):
         draw_screen_number()
         translate_streamlits_words()
         sync_storage(name, query_of(link))
+        if not embedding.is_embedded():
+            _sync_own_list()
     drop_hidden_uploads()
     # A slow browser may report this very link, and then take an older answer's in its place.
     if (name or link) and (link != _whole_address() or link != last.link):
@@ -79,6 +84,7 @@ def sync_storage(page: str = "", query: str = "") -> None:
         "language": session.language,
         "restored": state().is_restored,
         "memory": snapshot_of(session.lab),
+        "stops": session.learning.snapshot(),
         "copies": session.copies.records(),
         "page": page,
         "query": query,
@@ -93,8 +99,19 @@ def _apply_saved() -> None:
     state().is_restored = True
     session.copies.recall(list(saved.get("copies", ())))
     cause = CAUSES.get(str(saved.get("cause")))
+    if cause:
+        session.learning.recall(str(saved.get("stops")))
     if cause and not sessions.resume(session, str(saved.get("token"))):
         restore(session.lab, str(saved.get("memory")), cause)
+
+
+def _sync_own_list() -> None:
+    own = current_session().learning.own
+
+    def recall() -> None:
+        own.recall(component_value(LIST_KEY, "stored"))
+
+    _own_list(key=LIST_KEY, data=own.record(), on_stored_change=recall)
 
 
 def acknowledge_edits() -> None:

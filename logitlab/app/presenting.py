@@ -11,6 +11,7 @@ from logitlab.app.session import Session, current_session
 from logitlab.app.text import literal
 from logitlab.sharing.links import Parameters
 from logitlab.text.message import Phrase, say
+from logitlab.visit.lesson import OpenStop
 from logitlab.visit.scene import Scene, Shown, parts_of, presented_parts_of, shown
 
 KEY = "present"
@@ -41,7 +42,8 @@ def apply_presenting(*, is_possible: bool) -> None:
 def shown_parts(session: Session, scene: Scene) -> dict[str, Shown]:
     """The parts of the scene's view, cut down for a lesson's stop or for presenting."""
     place = session.learning.place
-    if place and scene.page is place.stop.as_page:  # a frame may outlive a change of page
+    # A frame may outlive a change of page.
+    if isinstance(place, OpenStop) and scene.page is place.stop.as_page:
         return place.shown(scene)
     is_on = session.part(_Presenting).is_on
     return shown(scene, presented_parts_of(scene) if is_on else parts_of(scene))

@@ -8,11 +8,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.progress import Task
-from logitlab.app import browser
+from logitlab.app import browser, embedding
 from logitlab.app.assets import asset
 from logitlab.app.internals import batching, flush_batch
 from logitlab.app.language import apply_language, language_parameters, language_switch
-from logitlab.app.presenting import apply_presenting, present_button
+from logitlab.app.presenting import apply_presenting, is_presenting, present_button
 from logitlab.app.server import uploads
 from logitlab.app.server.sessions import admit
 from logitlab.app.session import current_session
@@ -56,26 +56,35 @@ def start_page(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
     apply_language()
     apply_presenting(is_possible=bool(title))
     if not in_lesson:
-        current_session().learning.place = None
-    kept = language_parameters()
-    st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
-    st.html(STYLES)
+        current_session().learning.leave()
+    name_page(title)
+    st.html(STYLES + embedding.STYLES if embedding.is_embedded() else STYLES)
     _stop_unless_admitted()
     with (
         bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")
     ):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="links"):
-            st.page_link("streamlit_app.py", label="Logit Lab", query_params=kept)
-            st.page_link(LEARN.route, label=literal(LEARN.title), query_params=kept)
-            for page in PAGES.values():
-                st.page_link(page.route, label=literal(page.label), query_params=kept)
+        if not embedding.is_embedded():
+            _links_to_pages()
+            language_switch()
         browser.acknowledge_edits()
-        language_switch()
-        if title:
+        if title and (is_presenting() or not embedding.is_embedded()):
             present_button()
         st.html(f"<script>{HISTORY_SCRIPT}</script>", unsafe_allow_javascript=True)
     uploads.report_refused_upload()
     return bar
+
+
+def name_page(title: Phrase) -> None:
+    st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
+
+
+def _links_to_pages() -> None:
+    kept = language_parameters()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="links"):
+        st.page_link("streamlit_app.py", label="Logit Lab", query_params=kept)
+        st.page_link(LEARN.route, label=literal(LEARN.title), query_params=kept)
+        for page in PAGES.values():
+            st.page_link(page.route, label=literal(page.label), query_params=kept)
 
 
 def _stop_unless_admitted() -> None:

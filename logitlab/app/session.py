@@ -1,7 +1,8 @@
 """All that the server keeps for one browser tab, and applying its visitor's choices."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from logitlab.errors import DataError
 from logitlab.kit.setting_types import Changes
 from logitlab.text.languages import translations
 from logitlab.text.message import SOURCE_LANGUAGE, speaking
-from logitlab.visit.lesson import LessonProgress
+from logitlab.visit.progress import LessonProgress
 from logitlab.visit.stored_copies import StoredCopies
 from logitlab.visit.visit import Visit
 
@@ -41,6 +42,12 @@ class Session:
         found: Part = self.parts[kind]
         return found
 
+    @contextmanager
+    def speaking(self) -> Iterator[None]:
+        """Draws messages in its language, where no run has set that: in a callback or a thread."""
+        with speaking(translations(self.language)):
+            yield
+
     def reset(self, kind: type) -> None:
         self.parts.pop(kind, None)
 
@@ -64,9 +71,7 @@ def choose(changes: Changes) -> None:
 def choose_if_possible(changes: Callable[[], Changes]) -> None:
     """Applies the changes, or has the page say why the data cannot take them."""
     try:
-        with speaking(
-            translations(current_session().language)
-        ):  # a callback comes before the page's run
+        with current_session().speaking():
             choose(changes())
     except DataError as error:
         current_session().visit.notices = [error.message]

@@ -99,6 +99,16 @@ def _named(reference: DataReference, names: Mapping[str, str]) -> Parameters:
     return {name: [value] for part, name in names.items() if (value := getattr(reference, part))}
 
 
+def includes(link: Parameters, names: Mapping[str, str]) -> bool:
+    """Whether the link gives the content of the data or the model that these parameters name."""
+    return names["inline"] in link or names["stored"] in link
+
+
+def stored_in(link: Parameters) -> list[str]:
+    """The ids in the store of the link's data and model."""
+    return [*link.get(DATA_PARAMETERS["stored"], ()), *link.get(MODEL_PARAMETERS["stored"], ())]
+
+
 def _taken(given: dict[str, Sequence[str]], names: Mapping[str, str]) -> DataReference:
     return DataReference(**{part: given.pop(name, [""])[0] for part, name in names.items()})
 
@@ -182,18 +192,21 @@ def unpacked(
     return given, problems
 
 
+def without_defaults(link: Parameters) -> Parameters:
+    """The same view in version 2, which leaves out the values of SHORT_LINK_DEFAULTS."""
+    whole = {key: list(texts) for key, texts in unpacked(link)[0].items()}
+    data = whole[S.DATA.key][0]
+    stated = {key: texts for key, texts in whole.items() if texts != _short_link_default(key, data)}
+    return {"v": [SHORT_VERSION], **stated}
+
+
 def short_link(page: Page[Any], link: Parameters) -> Parameters:
     """The link without the settings that its tab does not use, or that have their defaults."""
-    whole = {key: list(texts) for key, texts in unpacked(link)[0].items()}
-    known, data = {each.key for each in page.settings}, whole.pop(S.DATA.key)
-    used = used_on(page, whole[S.TAB.key][0], data[0])
-    outside = {"v": [SHORT_VERSION], S.DATA.key: data}
-    references = {key: texts for key, texts in whole.items() if key not in known}
-    inside = {
-        each.key: whole[each.key]
-        for each in used
-        if whole[each.key] != _short_link_default(each.key, data[0])
-    }
+    stated, known = without_defaults(link), {each.key for each in page.settings}
+    outside = {key: stated.pop(key) for key in ("v", S.DATA.key)}
+    used = used_on(page, stated[S.TAB.key][0], outside[S.DATA.key][0])
+    references = {key: texts for key, texts in stated.items() if key not in known}
+    inside = {each.key: stated[each.key] for each in used if each.key in stated}
     packed = {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]}
     return outside | min(inside, packed, key=lambda each: len(query_of(each))) | references
 

@@ -1,6 +1,6 @@
-"""Where a visitor is in a lesson. A stop has a visit of its own, apart from the lab's."""
+"""A lesson's open stop. It has a visit of its own, apart from the lab's."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from logitlab.features.lessons.page import COURSE
@@ -11,7 +11,7 @@ from logitlab.kit.controls import shown_values
 from logitlab.kit.setting_types import Changes, Choice, Number, SomeSettings
 from logitlab.kit.study import Study
 from logitlab.limits.cache import cached
-from logitlab.sharing.links import VERSION, Parameters, identity_of, read_settings, write_link
+from logitlab.sharing.links import DATA_PARAMETERS, VERSION, Parameters, read_settings, write_link
 from logitlab.text.message import NOTHING, Message, say, sentences, spoken
 from logitlab.visit.address import arrive, check_link, data_reference, link_of
 from logitlab.visit.choices import OF_DATA, ChosenSettings
@@ -25,19 +25,20 @@ LESSON = Choice(
     help=say("The open lesson."),
     options={name: lesson.title for name, lesson in COURSE.items()},
 )
+STOP = "stop"
 ON_OWN_DATA = {S.DATA.key: [S.FILE]}  # in a stop's link
 COPIED = (*OF_DATA, S.X, S.Y)  # the lab's choices that a stop on the visitor's file follows
 NOT_COPIED = {each.key for each in DATASET.settings if each not in COPIED}
 
 
-def _numbering(lesson: Lesson) -> Number[int]:
+def numbering(stops: int) -> Number[int]:
     label, help = say("Stop"), say("The open stop.")
-    return Number("stop", label=label, default=1, help=help, low=1, high=len(lesson.stops), step=1)
+    return Number(STOP, label=label, default=1, help=help, low=1, high=stops, step=1)
 
 
 def link_to(lesson: Lesson, number: int = 1) -> Parameters:
     """The link that opens a stop with its starting values."""
-    return {LESSON.key: [lesson.name], "stop": [str(number)]}
+    return {LESSON.key: [lesson.name], STOP: [str(number)]}
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,12 @@ class OpenStop:
     def notices(self) -> list[Message]:
         """What the page says above the picture, until the next change."""
         of_lab = self.lab.notices if self.lab and not self.is_waiting else []
-        return [*of_lab, *self.visit.notices]
+        return [*of_lab, *self.visit.notices, *filter(None, [self.why_sample])]
+
+    @property
+    def data_visit(self) -> Visit:
+        """The visit that holds its file, and the choices about that."""
+        return self.lab or self.visit
 
     def _visit_to(self, data: str, changes: Changes | None = None) -> Visit:
         stop, name = self.stop, self.stop.page.name
@@ -122,11 +128,21 @@ class OpenStop:
         values = sorted(scene.settings.values.items())
         return _shown(_View(f"{self.lesson.name} {self.number} {spoken()} {values!r}", scene))
 
-    def link_to(self, number: int) -> Parameters:
-        """The link to another stop of the lesson, on the same data."""
-        return link_to(self.lesson, number) | (ON_OWN_DATA if self.lab else {})
-
     def link(self, scene: Scene, drawn: Changes) -> Parameters:
+        stop = link_to(self.lesson, self.number)
+        return {"v": [VERSION], **stop, **self.held(scene, drawn), **self._data_parameters()}
+
+    kept_link = link  # as a list holds it
+
+    def changes_from(self, kept: Parameters, scene: Scene, drawn: Changes) -> Parameters:
+        """The settings in which the stop differs from the kept link."""
+        unpinned = {key: [""] for key in kept.keys() & {S.PIN.key}}
+        now = unpinned | self._data_parameters() | self.held(scene, drawn)
+        unsaid = {"v", *DATA_PARAMETERS.values()}
+        return {key: now[key] for key in now if key not in unsaid and now[key] != kept.get(key)}
+
+    def held(self, scene: Scene, drawn: Changes) -> Parameters:
+        """The values of its controls, and any pin."""
         if self.is_waiting:
             controls = _controls_of(self.lesson, self.number, on_own_data=True)
             values = {each: self.linked[each.key] for each in controls if each.key in self.linked}
@@ -134,16 +150,16 @@ class OpenStop:
             settings = scene.link_settings(drawn)
             values = {each: settings[each] for each in self.stop.controls}
             values |= {S.PIN: settings[S.PIN]} if settings[S.PIN] else {}
-        held = {each.key: each.format(value) for each, value in values.items()}
-        return {"v": [VERSION], **self.link_to(self.number), **held, **self._data_parameters()}
+        return {each.key: each.format(value) for each, value in values.items()}
 
     def _data_parameters(self) -> Parameters:
         """The file and the choices about it, as the lab's own link has them."""
         lab = self.lab
         if not (lab and lab.scene and lab.data in lab.own):
-            return {}
+            return ON_OWN_DATA if lab else {}
         whole = link_of(lab, lab.scene, {})
-        return {key: whole[key] for key in whole if key not in NOT_COPIED and whole[key] != [""]}
+        said = {key: whole[key] for key in whole if key not in NOT_COPIED and whole[key] != [""]}
+        return ON_OWN_DATA | said
 
     def link_to_lab(self, scene: Scene, drawn: Changes) -> Parameters:
         page, study = self.stop.page, scene.study
@@ -175,44 +191,23 @@ def _turn_to_own_file(lab: Visit, address: Parameters) -> None:
         lab.pinned[DATASET.name] = data
 
 
-@dataclass
-class LessonProgress:
-    place: OpenStop | None = None  # None on the list of lessons, and anywhere in the lab
-    problems: list[Message] = field(default_factory=list)  # of a link that named no lesson
-    written: set[int] = field(default_factory=set)
-
-    def arrive(self, lab: Visit, address: Parameters, *, from_history: bool = False) -> None:
-        """Opens the address's stop. One that was written here is ignored, unless Back led to it."""
-        is_written = identity_of(address) in self.written
-        if self.place and is_written and not from_history:
-            if self.place.lab and self.place.lab is not lab:  # a lost connection's was resumed
-                self.place = OpenStop(self.place.lesson, self.place.number, self.place.linked, lab)
-                _turn_to_own_file(lab, {})
-            return
-        named = read_settings([LESSON], address)
-        lesson = COURSE.get(named.chosen.get(LESSON.key, ""))
-        on_own_data = ON_OWN_DATA.items() <= address.items()
-        if not (lesson and on_own_data):
-            arrive(lab, None, {})
-        if not lesson:
-            self.place, self.problems = None, named.problems
-            return
-        numbering = _numbering(lesson)
-        number = read_settings([numbering], address).chosen.get(numbering.key, 1)
-        controls = _controls_of(lesson, number, on_own_data=on_own_data)
-        settings: SomeSettings = (LESSON, numbering, *controls)
-        if on_own_data:
-            keys = {each.key for each in settings}
-            of_data = {key: texts for key, texts in address.items() if key not in keys}
-            address = {key: texts for key, texts in address.items() if key in keys}
-            # Back must not undo what has been chosen about the file since.
-            _turn_to_own_file(lab, {} if is_written else of_data)
-        link = read_settings(settings, address)
-        self.place = OpenStop(lesson, number, link.chosen, lab if on_own_data else None)
-        self.place.visit.notices += link.problems
-
-    def link(self, scene: Scene, drawn: Changes) -> Parameters:
-        assert self.place
-        address = self.place.link(scene, drawn)
-        self.written.add(identity_of(address))
-        return address
+def open_stop(
+    lab: Visit, lesson: Lesson, address: Parameters, *, is_back: bool = False
+) -> OpenStop:
+    """The lesson's stop that the address names. `is_back` says that it was open before."""
+    on_own_data, stop = ON_OWN_DATA.items() <= address.items(), numbering(len(lesson.stops))
+    number = read_settings([stop], address).chosen.get(STOP, 1)
+    controls = _controls_of(lesson, number, on_own_data=on_own_data)
+    settings: SomeSettings = (LESSON, stop, *controls)
+    if on_own_data:
+        keys = {each.key for each in settings}
+        of_data = {key: texts for key, texts in address.items() if key not in keys}
+        address = {key: texts for key, texts in address.items() if key in keys}
+        # Back must not undo what has been chosen about the file since.
+        _turn_to_own_file(lab, {} if is_back else of_data)
+    else:
+        arrive(lab, None, {})
+    link = read_settings(settings, address)
+    place = OpenStop(lesson, number, link.chosen, lab if on_own_data else None)
+    place.visit.notices += link.problems
+    return place

@@ -51,6 +51,10 @@ class OwnFile:
         return DataReference(self.linked.fingerprint)
 
     @property
+    def came_in_link(self) -> bool:
+        return bool(self.linked.inline or self.linked.stored)
+
+    @property
     def why_gone(self) -> Message:
         """Why a file that was here no longer is."""
         file = quoted(self.name)
@@ -140,7 +144,7 @@ class OwnData(OwnFile):
         self.received = self.included = None
         if handed := PRELOADED.get(reference.fingerprint):
             self.name, self.upload = handed.name, handed
-        elif reference.inline or reference.stored:
+        elif self.came_in_link:
             try:
                 self.received, self.included = receive(reference)
             except DataError as error:
@@ -198,7 +202,7 @@ class OwnModel(OwnFile):
             return
         if handed := PRELOADED.get(reference.fingerprint):
             self.name, self.file = handed.name, handed
-        elif reference.inline or reference.stored:
+        elif self.came_in_link:
             try:
                 file, self.expires = receive_model(reference)
                 page.check(file)

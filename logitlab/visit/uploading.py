@@ -110,7 +110,7 @@ def use_as_data(visit: Visit, file: File) -> None:
 def _substitute_for_missing(visit: Visit, data: str, was_asked: bool) -> None:
     """Gives this data the missing file's choices, if it has the columns for them."""
     missing, earlier = visit.own.missing, visit.chosen[visit.own.missing]
-    if lacking := _lacking_columns(visit.own[data], earlier.as_shown):
+    if lacking := lacking_columns(visit.own[data], earlier.as_shown):
         if was_asked:
             visit.notices = [_wrong_file_sentence(lacking)]
         return
@@ -122,7 +122,7 @@ def _substitute_for_missing(visit: Visit, data: str, was_asked: bool) -> None:
         visit.own.missing = ""
 
 
-def _lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
+def lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
     """The needed columns that the file lacks, if they include the target or are half of all."""
     settings = Settings({**values, S.DATA.key: S.FILE})
     table = scene_of(DATASET, settings, own).table

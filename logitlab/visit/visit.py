@@ -52,6 +52,7 @@ class Visit:
     history: History = field(default_factory=History)
     notices: list[Message] = field(default_factory=list)  # shown until the next change
     scene: Scene | None = None  # as it was last drawn
+    has_changes: bool = False  # whether anything was chosen, and not only given by a link
 
     def as_shown(self, page: Page[Any]) -> Page[Any]:
         """The page, or what it becomes for the trained model that is open."""
@@ -121,7 +122,7 @@ class Visit:
 
     def choose(self, changes: Changes) -> None:
         changes = dict(changes)
-        self.notices = []
+        self.notices, self.has_changes = [], True
         self.drop_orphaned_scoring()
         if S.DATA in changes:
             self.show(changes.pop(S.DATA))

@@ -8,6 +8,7 @@ import streamlit as st
 
 from logitlab.app import browser
 from logitlab.app.assets import asset, styles
+from logitlab.app.embedding import is_embedded
 from logitlab.app.internals import batching
 from logitlab.app.panels.export import download_button
 from logitlab.app.panels.share import share_stop
@@ -67,7 +68,7 @@ def show_exercises() -> None:
             warn(sentences(*progress.problems))
             _exercise(progress)
         with bar:
-            share_stop(progress.link())
+            share_stop(progress.link(), EXERCISES[progress.exercise].title)
             _printing(progress.seed)
         st.html(SCRIPT, unsafe_allow_javascript=True)
         browser.end_run(None, progress.link(), name=EXERCISES_PAGE.name)
@@ -139,7 +140,7 @@ def _answer_boxes(problem: Problem, attempt: Attempt, name: str) -> None:
 
 
 def _printing(seed: str) -> None:
-    if not (panel := lazy_popover(say("Print"), "printing")):
+    if is_embedded() or not (panel := lazy_popover(say("Print"), "printing")):
         return
     with panel, st.container(width=440, gap="xsmall"), explaining_refusals():
         caption(

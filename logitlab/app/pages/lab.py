@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.app import browser
+from logitlab.app.embedding import is_embedded
 from logitlab.app.internals import came_from_history
 from logitlab.app.panels.data import data_panel, take_upload
 from logitlab.app.panels.export import export_button
+from logitlab.app.panels.keep import keep_button
 from logitlab.app.panels.model import draw_pin_buttons, model_notices, model_panel
 from logitlab.app.panels.offers import draw_offers, draw_urgent
 from logitlab.app.panels.scoring import draw_downloads, draw_scoring_offer, new_file_controls
@@ -37,9 +40,12 @@ from logitlab.kit.page import Page
 from logitlab.kit.study import AnyStudy
 from logitlab.limits.jobs import UNASKED_SECONDS, job
 from logitlab.preparing.target import ContinuousTargetError
+from logitlab.sharing.links import without_defaults
+from logitlab.sharing.playlist import Item
 from logitlab.text.lists import listed
 from logitlab.text.message import NOTHING, say, say_count, sentences, verbatim
 from logitlab.visit.address import arrive, check_link, link_of
+from logitlab.visit.kept_items import kept_item
 from logitlab.visit.scene import Scene, needed_columns, offers_on, subject_of
 from logitlab.visit.visit import Visit
 
@@ -70,10 +76,17 @@ def shell(page: Page[Any]) -> Iterator[Run]:
             with notices:
                 warn(sentences(*session.visit.notices))
             with bar:
+                if subject_of(scene) is not None:
+                    keep_button(partial(_kept_view, session.visit, scene))
                 share_button(scene)
-                if scene.study and page.model_settings:
+                if scene.study and page.model_settings and not is_embedded():
                     export_button(scene.study)
         browser.end_run(page, link_of(session.visit, scene, drawn().settings))
+
+
+def _kept_view(visit: Visit, scene: Scene) -> Item:
+    link = without_defaults(link_of(visit, scene, drawn().settings))
+    return kept_item(visit, scene.page.name, link)
 
 
 def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
@@ -90,9 +103,10 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
     elif scene.settings[scene.page.tab] == "columns" and not scene.asks_for_target:
         offers = []  # they stand in the table's rows
     with side:
-        draw_offers([offer for offer in offers if not offer.is_urgent])
-        data_panel(visit, scene)
-        model_panel(visit, scene)
+        if not is_embedded() or scene.study is None or scene.waiting:
+            draw_offers([offer for offer in offers if not offer.is_urgent])
+            data_panel(visit, scene)
+            model_panel(visit, scene)
     with (notices := stage.container(key="notices")):
         draw_urgent([offer for offer in offers if offer.is_urgent])
         draw_scoring_offer(visit)
@@ -132,51 +146,76 @@ def explain_missing_study(visit: Visit, scene: Scene) -> None:
 
 def show_page(page: Page[Any]) -> None:
     with shell(page) as run:
-        scene, subject, page = run.scene, subject_of(run.scene), run.scene.page
-        name = scene.settings[page.tab]
-        with run.side:
+        scene, page = run.scene, run.scene.page
+        name, has_tabs = scene.settings[page.tab], _has_tabs(scene)
+        if subject_of(scene) is not None and has_tabs:
+            _draw_tabs(run, name)
+        draw_tab(scene, run.side, run.stage, has_tabs=has_tabs)
+        if scene.study and page.model_settings and not (scene.is_without_rows or is_embedded()):
+            # An opened model's notes are on its first tab.
+            with run.stage, explaining_refusals():
+                _link_to_notes(run.heading, 0 if scene.model else len(notes_of(scene.study)))
+
+
+class _ShownTabs(set[str]):
+    """The tabs that a frame has shown."""
+
+
+def _has_tabs(scene: Scene) -> bool:
+    """Whether the tabs are offered. A frame has them only as the way back from another tab."""
+    shown = current_session().part(_ShownTabs)
+    shown.add(scene.settings[scene.page.tab])
+    return not is_embedded() or len(shown) > 1
+
+
+def _draw_tabs(run: Run, name: str) -> None:
+    page = run.scene.page
+    if is_presenting():
+        with run.heading:
+            titles = {each: tab.label for each, tab in page.tabs.items()}
+            draw_pager(titles, name, lambda goal: choose({S.TAB: goal}))
+    else:
+        with run.strip:
+            _tab_strip(page, name)
+
+
+def draw_tab(scene: Scene, side: DeltaGenerator, stage: DeltaGenerator, *, has_tabs: bool) -> None:
+    """Draws the open tab's controls and view. `has_tabs` offers the others of its group."""
+    subject, page = subject_of(scene), scene.page
+    name = scene.settings[page.tab]
+    with side:
+        if scene.study:
+            _adjustments(adjustments(page, scene.study, name))
+        elif scene.table and not scene.model:
+            _adjustments(possible_obstacles(scene.settings))
+    if subject is None:
+        return
+    with side:
+        own = st.container(key="own")
+        # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
+        with st.container(key="sliders"):
             if scene.study:
-                _adjustments(adjustments(page, scene.study, name))
-            elif scene.table and not scene.model:
-                _adjustments(possible_obstacles(scene.settings))
-        if subject is None:
-            return
-        with run.side:
-            own = st.container(key="own")
-            # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
-            with st.container(key="sliders"):
-                if scene.study:
-                    draw_pin_buttons(scene.study, name)
-                    draw_controls(_model_controls(page, name, scene.study))
-        if is_presenting():
-            with run.heading:
-                titles = {each: tab.label for each, tab in page.tabs.items()}
-                draw_pager(titles, name, lambda goal: choose({S.TAB: goal}))
-        else:
-            with run.strip:
-                _tab_strip(page, name)
-        tab = page.tabs[name]
-        # Under the picture, by layout.css. It stays when the view refuses a file.
-        between = run.stage.container(horizontal=True, vertical_alignment="bottom", key="between")
+                draw_pin_buttons(scene.study, name)
+                draw_controls(_model_controls(page, name, scene.study))
+    tab = page.tabs[name]
+    # Under the picture, by layout.css. It stays when the view refuses a file.
+    between = stage.container(horizontal=True, vertical_alignment="bottom", key="between")
+    if tab.takes_new_file:
+        with between:
+            new_file_controls(subject)
+    with stage, explaining_refusals():
+        with own:
+            draw_controls([*_group_menu(page, name)] if has_tabs else [])
+            draw_controls(tab.controls(subject))
+        draw_view(scene)
         if tab.takes_new_file:
             with between:
-                new_file_controls(subject)
-        with run.stage, explaining_refusals():
-            with own:
-                draw_controls([*_group_menu(page, name)])
-                draw_controls(tab.controls(subject))
-            draw_view(scene)
-            if tab.takes_new_file:
-                with between:
-                    draw_downloads(subject)
-            place = between if tab.acts_early else run.stage
-            with place.container(horizontal=True, vertical_alignment="bottom", key="actions"):
-                draw_controls(tab.actions(subject))
-            if scene.study and page.model_settings and not scene.is_without_rows:
-                # An opened model's notes are on its first tab.
-                _link_to_notes(run.heading, 0 if scene.model else len(notes_of(scene.study)))
-        with run.side:
-            draw_guide()
+                draw_downloads(subject)
+        place = between if tab.acts_early else stage
+        with place.container(horizontal=True, vertical_alignment="bottom", key="actions"):
+            draw_controls(tab.actions(subject))
+    with side:
+        draw_guide()
 
 
 def _tab_strip(page: Page[Any], name: str) -> None:

@@ -1,5 +1,6 @@
-"""The page of the lessons: their outlines, or one stop."""
+"""The Learn page: the lessons' outlines, a list, or one stop of either."""
 
+from dataclasses import replace
 from functools import partial
 from html import escape
 
@@ -8,15 +9,18 @@ from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.app import browser
 from logitlab.app.assets import styles
+from logitlab.app.embedding import is_embedded
 from logitlab.app.internals import came_from_history
-from logitlab.app.language import language_parameters
-from logitlab.app.pages.lab import explain_missing_study
-from logitlab.app.panels.data import take_upload, uploader
+from logitlab.app.pages.lab import draw_tab, explain_missing_study
+from logitlab.app.pages.playlist import draw_link, draw_outline, draw_uploader, show_list
+from logitlab.app.panels.data import take_upload
+from logitlab.app.panels.keep import keep_button, link_to_own_list
 from logitlab.app.panels.model import draw_pin_buttons
-from logitlab.app.panels.scoring import draw_scoring_offer
+from logitlab.app.panels.offers import draw_urgent
 from logitlab.app.panels.share import share_button
+from logitlab.app.panels.share_list import share_list_button, title_of_list
 from logitlab.app.panels.target import target_menu
-from logitlab.app.running import explaining_refusals, running
+from logitlab.app.running import explaining_refusals, name_page, running
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, draw_title, literal, warn
 from logitlab.app.widgets.controls import draw_controls, lazy_popover
@@ -24,7 +28,6 @@ from logitlab.app.widgets.state import drawn
 from logitlab.app.widgets.view import draw_view
 from logitlab.catalog import SECTIONS
 from logitlab.features.lessons.page import COURSE, LEARN
-from logitlab.features.lessons.stop import Lesson
 from logitlab.features.setup.page import DATASET
 from logitlab.features.setup.reading_tab import sheet_menu
 from logitlab.kit import settings as S
@@ -32,33 +35,39 @@ from logitlab.kit.page import Section
 from logitlab.kit.study import Study
 from logitlab.limits.jobs import UNASKED_SECONDS, job
 from logitlab.sharing.links import Parameters
+from logitlab.sharing.playlist import Item
+from logitlab.text.escaping import isolated
 from logitlab.text.lists import quoted
-from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, strung, verbatim
+from logitlab.text.message import NOTHING, Message, say, sentences, strung
 from logitlab.visit.address import check_link
-from logitlab.visit.lesson import ON_OWN_DATA, OpenStop, link_to
-from logitlab.visit.scene import Scene
+from logitlab.visit.kept_items import OpenView, Place, kept_item, title_of
+from logitlab.visit.lesson import ON_OWN_DATA, STOP, OpenStop, link_to
+from logitlab.visit.progress import Playing
+from logitlab.visit.scene import Scene, offers_on
 
 EXERCISES = SECTIONS.get("exercises")
 STYLES = styles("learn.css")
+WHOLE_LIST = say("The whole list →")
 
 
 def show_lessons() -> None:
-    session = current_session()
-    session.learning.arrive(session.lab, browser.address(), from_history=came_from_history())
-    place = session.learning.place
-    with running(place.stop.title if place else LEARN.title, in_lesson=True) as bar:
+    session, progress = current_session(), current_session().learning
+    with running(LEARN.title, in_lesson=True) as bar:
         st.html(STYLES)
-        if place:
-            link = _stop(place, bar)
-        else:
+        take_upload()
+        progress.arrive(session.lab, browser.address(), from_history=came_from_history())
+        if (playing := progress.playing) is None:
             link = {}
             _front()
+        elif progress.place:
+            link = _stop(playing, progress.place, bar)
+        else:
+            show_list(playing)
+            link = progress.link()
+            if playing.playlist.items:
+                with bar:
+                    share_list_button(playing)
         browser.end_run(None, link, name="learn")
-
-
-def _link(label: Phrase, link: Parameters, route: str = LEARN.route, *, on: bool = True) -> None:
-    parameters = link | language_parameters()
-    st.page_link(route, label=literal(label), query_params=parameters, disabled=not on)
 
 
 def _front() -> None:
@@ -69,9 +78,17 @@ def _front() -> None:
             st.subheader(literal(lesson.title), anchor=False)
             caption(lesson.summary)
             with st.container(key=f"stops-{lesson.name}", gap=None):
-                _outline(lesson)
+                draw_outline(Playing.of(lesson))
+            if lesson is last and not is_embedded():
+                _own_list()
             if lesson is last and EXERCISES:
                 _exercises(EXERCISES)
+
+
+def _own_list() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="own_lesson"):
+        link_to_own_list()
+        caption(say("A lesson of your own, from these stops and from any view that you keep."))
 
 
 def _exercises(section: Section) -> None:
@@ -79,124 +96,194 @@ def _exercises(section: Section) -> None:
     caption(section.summary)
     with st.container(horizontal=True, gap="xsmall", key="onward"):
         for name, title in section.entries.items():
-            _link(title, section.link_to(name), section.route)
+            draw_link(title, section.link_to(name), section.route)
 
 
-def _outline(lesson: Lesson, place: OpenStop | None = None) -> None:
-    for number, stop in enumerate(lesson.stops, 1):
-        label = verbatim("{number}. {title}", number=number, title=stop.title)
-        link = place.link_to(number) if place else link_to(lesson, number)
-        _link(label, link, on=not place or number != place.number)
-
-
-def _stop(place: OpenStop, bar: DeltaGenerator) -> Parameters:
-    """Draws a stop, or the request for the file that it is to run on, and returns its link."""
-    session = current_session()
-    if place.is_waiting:
-        take_upload()
+def _stop(playing: Playing, place: Place, bar: DeltaGenerator) -> Parameters:
+    """Draws a stop of a lesson or of a list, and returns its link."""
+    session, progress = current_session(), current_session().learning
+    if playing.lesson:  # a list's titles must not pass for the app's
+        name_page(title_of(progress.item))
     heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
     with st.container(key="body"):
         side, stage = st.container(key="side"), st.container(key="stage")
-    notices = stage.container(key="notices")
-    with job(agreed_seconds=session.agreed_seconds.get(session.lab.data, UNASKED_SECONDS)):
-        scene = place.look()
-        if place.is_waiting:
+    notices, scene = stage.container(key="notices"), place.look()
+    with job(agreed_seconds=session.agreed_seconds.get(place.visit.data, UNASKED_SECONDS)):
+        if words := progress.item.words.strip():
+            author = say("Your words") if playing.is_own else say("From the list's author")
+            side.container(key="idea").html(
+                f'<p class="lab-quoted"><small>{escape(str(author))}</small>'
+                f"{escape(isolated(words))}</p>"
+            )
+        # A tab can have so many controls that links under them would be out of sight.
+        onward = side.container() if isinstance(place, OpenView) else side
+        if isinstance(place, OpenView):
+            _kept_view(place, scene, side, stage, notices)
+        elif place.is_waiting:
             _ask_for_data(place, scene, side, stage)
         else:
-            _idea_and_view(place, scene, side, stage)
-    _heading(heading, place)
+            _idea_and_view(place, scene, side, stage, has_words=bool(words))
     check_link(place.visit, scene, drawn().settings)
+    link = progress.link(scene, drawn().settings)
+    with onward.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="onward"):
+        _onward(playing, place, scene)
+    _heading(heading, playing, place)
     with notices:
-        warn(sentences(*place.notices, place.why_sample))
-    link = partial(session.learning.link, scene, drawn().settings)
+        warn(sentences(*place.notices))
     with bar:
-        share_button((place.lab and place.lab.scene) or scene, link)
-    return link()
+        keep_button(partial(_as_kept, place, scene))
+        if playing.lesson:
+            share_button(
+                place.data_visit.scene or scene, partial(progress.link, scene, drawn().settings)
+            )
+        else:
+            share_list_button(playing)
+    return link
+
+
+def _as_kept(place: Place, scene: Scene) -> Item:
+    """The open stop's item, with what has been changed in it."""
+    item, link = current_session().learning.item, place.kept_link(scene, drawn().settings)
+    return replace(item, link=kept_item(place.data_visit, item.page, link).link)
+
+
+def _kept_view(
+    place: OpenView,
+    scene: Scene,
+    side: DeltaGenerator,
+    stage: DeltaGenerator,
+    notices: DeltaGenerator,
+) -> None:
+    visit = place.visit
+    own, model = visit.own.get(visit.data), scene.model
+    with notices:
+        offers = offers_on(scene, visit.chosen[visit.data].dismissed)
+        draw_urgent([offer for offer in offers if offer.is_urgent])
+        if model and model.file is None:
+            why = model.why_absent
+            if other := visit.models.held:
+                why = say(
+                    "{file} is not the model that this view was kept from.", file=quoted(other.name)
+                )
+            warn(sentences(why, say("Upload the model's file under “Data”.")))
+        warn(scene.caution)
+        explain_missing_study(visit, scene)
+    if (own and not own.is_here) or scene.waiting:
+        with stage:
+            draw_uploader(S.DATA.label)
+    draw_tab(scene, side, stage, has_tabs=False)
 
 
 def _idea_and_view(
-    place: OpenStop, scene: Scene, side: DeltaGenerator, stage: DeltaGenerator
+    place: OpenStop, scene: Scene, side: DeltaGenerator, stage: DeltaGenerator, *, has_words: bool
 ) -> None:
+    """Draws a lesson's stop. `has_words` says that a list's words replace its idea and its task."""
     stop = place.stop
     assert isinstance(scene.study, Study), "a stop that is not waiting has data to study"
-    side.container(key="idea").html(f"<p>{escape(str(stop.idea))}</p>")
+    if not has_words:
+        side.container(key="idea").html(f"<p>{escape(str(stop.idea))}</p>")
     with stage, explaining_refusals():
         with side.container(key="own"):
             draw_controls(stop.inputs(scene.study))
             draw_pin_buttons(scene.study, stop.tab)
         draw_view(scene)
-    with side:
+    if not has_words:
         label, task = escape(str(say("Try it"))), escape(str(stop.task))
-        st.container(key="task").html(f"<p><b>{label}</b> {task}</p>")
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="onward"):
-            _data_links(place)
+        side.container(key="task").html(f"<p><b>{label}</b> {task}</p>")
+
+
+def _onward(playing: Playing, place: Place, scene: Scene) -> None:
+    """Draws the links beside the view. A frame has only the one that stays in it."""
+    progress = current_session().learning
+    start = playing.source | {STOP: [str(progress.number)]}
+    if isinstance(place, OpenView) and not is_embedded():
+        draw_link(say("Open in the lab"), place.link(scene, drawn().settings), place.page.route)
+    elif isinstance(place, OpenStop) and not is_embedded():
+        _data_links(playing, place, start)
+        if not place.is_waiting:
             lab = place.link_to_lab(scene, drawn().settings)
-            _link(say("Open in the lab"), lab, stop.page.route)
-            if stop.exercise and EXERCISES:
-                _link(EXERCISES.title, EXERCISES.link_to(stop.exercise), EXERCISES.route)
-            _link(say("Start over"), place.link_to(place.number))
+            draw_link(say("Open in the lab"), lab, place.stop.page.route)
+        if place.stop.exercise and EXERCISES:
+            draw_link(EXERCISES.title, EXERCISES.link_to(place.stop.exercise), EXERCISES.route)
+    draw_link(say("Start over"), start)
+    if playing.is_own and progress.changes_in(progress.number):
+        label, item = literal(say("Save the changes")), _as_kept(place, scene)
+        st.button(label, "save_changes", on_click=progress.save_changes, args=(item,))
 
 
-def _data_links(place: OpenStop) -> None:
+def _data_links(playing: Playing, place: OpenStop, start: Parameters) -> None:
     """Draws the switch between the sample and the visitor's file, and the way to its columns."""
-    on_sample = link_to(place.lesson, place.number)
-    if place.lab:
-        _link(say("Use the sample"), on_sample)
+    if place.lab and playing.lesson:
+        draw_link(say("Use the sample"), link_to(place.lesson, place.number))
         if place.lab.data in place.lab.own.held:
-            _link(say("Choose columns"), {}, DATASET.route)
-    elif place.stop.own:
-        _link(say("Use my data"), on_sample | ON_OWN_DATA)
+            draw_link(say("Choose columns"), {}, DATASET.route)
+    elif place.stop.own and not place.lab:
+        draw_link(say("Use my data"), start | ON_OWN_DATA)
 
 
 def _ask_for_data(
     place: OpenStop, scene: Scene, side: DeltaGenerator, stage: DeltaGenerator
 ) -> None:
     lab = place.visit
-    request = say("The lesson will run on your own file, with the outcome that you choose.")
     with side:
-        st.container(key="idea").html(f"<p>{escape(str(request))}</p>")
+        caption(say("The lesson will run on your own file, with the outcome that you choose."))
         with st.container(key="own"):
             if scene.table and lab.data in lab.own:
                 target_menu(scene.table, scene.settings)
             draw_controls(sheet_menu(scene.table, scene.refusal))
-        with st.container(horizontal=True, gap="xsmall", key="onward"):
-            _data_links(place)
     with stage:
         with st.container():
-            draw_scoring_offer(lab)
             explain_missing_study(lab, scene)
-        uploader(S.DATA.label)
+        draw_uploader(S.DATA.label)
 
 
-def _source(place: OpenStop) -> Message:
-    """Where the stop's numbers come from, if the visitor's file is in use."""
-    study = place.visit.scene and place.visit.scene.study
-    if not (study and place.visit.data in place.visit.own):
+def _where(playing: Playing) -> Message:
+    """Which lesson or whose list the open stop is in."""
+    progress, stops = current_session().learning, len(playing.playlist.items)
+    name = playing.lesson.title if playing.lesson else title_of_list(playing.playlist)
+    is_shared = not (playing.lesson or playing.is_own)
+    name = say("Shared list {title}", title=quoted(name, 40)) if is_shared else name
+    where = say("{lesson}, {number} of {stops}", lesson=name, number=progress.number, stops=stops)
+    by_author = say("title by its author") if is_shared and progress.item.title else NOTHING
+    return strung(" · ", [where, by_author])
+
+
+def _source(place: Place) -> Message:
+    """Where the stop's numbers come from, unless it is a lesson's own sample."""
+    scene, visit = place.visit.scene, place.visit
+    if not (scene and (study := scene.study) and study.target) or scene.is_without_rows:
         return NOTHING
-    if not place.stop.own:
+    if isinstance(place, OpenStop) and visit.data not in visit.own:
+        return NOTHING
+    if isinstance(place, OpenStop) and not place.stop.own:
         return say("made-up numbers")
     return say("{file}, outcome {outcome}", file=study.name, outcome=quoted(study.target, 30))
 
 
-def _heading(heading: DeltaGenerator, place: OpenStop) -> None:
-    lesson, number = place.lesson, place.number
-    where = say(
-        "{lesson}, {number} of {stops}", lesson=lesson.title, number=number, stops=len(lesson.stops)
-    )
+def _heading(heading: DeltaGenerator, playing: Playing, place: Place) -> None:
+    progress = current_session().learning
+    number, stops = progress.number, len(playing.playlist.items)
     with heading:
-        draw_title(place.stop.title, strung(" · ", [where, _source(place)]))
+        draw_title(title_of(progress.item), strung(" · ", [_where(playing), _source(place)]))
+    if is_embedded() and (playing.lesson or stops == 1):
+        return
     with heading.container(
         horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key="pager"
     ):
         with st.container(width="content", key="previous"):
-            _link(say("← Previous"), place.link_to(max(1, number - 1)), on=number > 1)
+            draw_link(say("← Previous"), progress.link_to(max(1, number - 1)), on=number > 1)
         # A new key for each stop, so that choosing one closes it.
         with st.container(width="content", key="outline"):
-            if panel := lazy_popover(say("Outline"), f"outline-{lesson.name}-{number}"):
+            if panel := lazy_popover(say("Outline"), f"outline-{number}"):
                 with panel, st.container(key="stops-open", gap=None):
-                    _outline(lesson, place)
+                    draw_outline(playing, number)
+                    if not playing.lesson:
+                        label = say("Edit the list →") if playing.is_own else WHOLE_LIST
+                        draw_link(label, progress.link_to(0))
         with st.container(width="content", key="next"):
-            if number < len(lesson.stops):
-                _link(say("Next →"), place.link_to(number + 1))
+            if number < stops:
+                draw_link(say("Next →"), progress.link_to(number + 1))
+            elif playing.lesson:
+                draw_link(say("All lessons →"), {})
             else:
-                _link(say("All lessons →"), {})
+                draw_link(WHOLE_LIST, progress.link_to(0))

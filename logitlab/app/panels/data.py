@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from logitlab.app.browser import was_file_removed
+from logitlab.app.language import language_parameters
 from logitlab.app.panels.target import target_menu
 from logitlab.app.server.uploads import empty_uploaders, file_input, uploader_key, uploads
 from logitlab.app.session import current_session
@@ -14,6 +15,8 @@ from logitlab.app.text import caption, literal
 from logitlab.app.widgets.controls import draw_control, draw_controls, lazy_expander
 from logitlab.app.widgets.state import drawn
 from logitlab.catalog import TRAINED, trained_form_of
+from logitlab.errors import DataError
+from logitlab.features.lessons.page import LEARN
 from logitlab.features.setup.counts_view import counting_controls
 from logitlab.features.setup.page import DATASET
 from logitlab.features.setup.reading_tab import sheet_menu
@@ -26,6 +29,7 @@ from logitlab.kit.page import nothing
 from logitlab.kit.samples import SAMPLES
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.limits.jobs import job
+from logitlab.sharing.playlist import is_playlist, read_playlist
 from logitlab.text.message import Message, Phrase, say, sentences
 from logitlab.visit import uploading
 from logitlab.visit.scene import Scene
@@ -46,13 +50,13 @@ def uploader(label: Message) -> bool:
             state.last_id, state.unread = upload.file_id, File(upload.name, upload.getvalue())
         elif key in st.session_state and was_file_removed():
             state.unread = None
-            uploading.remove_upload(session.visit)
+            uploading.remove_upload(session.lab)
 
     upload = file_input(label, key, changed)
     if upload and upload.file_id != state.last_id:  # a session's first run gets no callbacks
         changed()
         st.rerun()
-    _follow_model(session.visit)
+    _follow_model(session.lab)
     caption(PRIVACY)
     return upload is not None
 
@@ -60,17 +64,34 @@ def uploader(label: Message) -> bool:
 def take_upload() -> None:
     """Reads the data just uploaded. Unlike a callback, a run can show progress and be abandoned."""
     session = current_session()
-    if file := uploads().unread:
+    if (file := uploads().unread) and is_playlist(file.content):
+        _open_list(file)
+    elif file:
         with job(held=session.held):  # what is read here, the page will want
-            if not uploading.upload(session.visit, file):
+            if not uploading.upload(session.lab, file):
                 empty_uploaders()  # it must not show a file that is not the data
         uploads().unread = None
+
+
+def _open_list(file: File) -> None:
+    """Goes to the list in an uploaded file, or has the page say what is wrong with it."""
+    session, uploads().unread = current_session(), None
+    empty_uploaders()
+    try:
+        link = session.learning.link_to_file(read_playlist(file.content))
+    except DataError as error:
+        session.lab.notices = [error.message]
+    else:
+        session.lab.notices = []
+        st.switch_page(LEARN.route, query_params=link | language_parameters())
 
 
 def _follow_model(visit: Visit) -> None:
     """Goes to the XGBoost page if a model was just uploaded."""
     leads, visit.models.leads_to_page = visit.models.leads_to_page, False
-    if leads and TRAINED and not trained_form_of(visit.page):
+    playing = current_session().learning.playing
+    is_for_list = playing is not None and playing.lesson is None
+    if leads and TRAINED and not (trained_form_of(visit.page) or is_for_list):
         st.switch_page(TRAINED.route)
 
 

@@ -1,11 +1,15 @@
 """The Share button: the link, its QR code, and including or deleting data and models."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from html import escape
 
+import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from logitlab.app.embedding import is_embedded, snippet
 from logitlab.app.language import language_parameters
 from logitlab.app.running import explaining_refusals
 from logitlab.app.session import current_session
@@ -20,35 +24,55 @@ from logitlab.sharing.links import (
     MODEL_PARAMETERS,
     DataReference,
     Parameters,
+    includes,
     query_of,
     short_link,
+    stored_in,
 )
 from logitlab.sharing.qr import qr_code_of
-from logitlab.sharing.store import Store, date_of, host_store
+from logitlab.sharing.store import Receipt, Store, date_of, host_store
 from logitlab.text import counts
 from logitlab.text.lists import listed, quoted
-from logitlab.text.message import Message, say, say_count, sentences
+from logitlab.text.message import Message, Phrase, say, say_count, sentences, verbatim
 from logitlab.visit.address import data_reference, link_of
-from logitlab.visit.own_files import OwnData
+from logitlab.visit.kept_items import title_of
+from logitlab.visit.own_files import OwnData, OwnModel
 from logitlab.visit.scene import Scene
 from logitlab.visit.stored_copies import Copy
 
 LONGEST_READ_OUT = 120  # nobody types a longer link from a screen
+ALREADY_SENT = say("Links that you have already sent keep it.")
+
+
+def open_panel() -> DeltaGenerator | None:
+    """Draws the Share button, except in a frame, and returns its panel if that is open."""
+    return None if is_embedded() else lazy_popover(say("Share"), "share")
+
+
+def _url(link: Parameters) -> str:
+    """The link in full: in the sender's language if they chose one, but not presenting."""
+    return f"{st.context.url or ''}?{query_of(link | language_parameters())}"
+
+
+def draw_snippet(link: Parameters, title: Phrase) -> None:
+    with st.container(key="snippet"), st.expander(literal(say("Embed in a blog or course site"))):
+        caption(say("Paste this into the page's HTML. It shows what the link does."))
+        st.code(snippet(_url(link), title), language=None, wrap_lines=True, height=120)
 
 
 def draw_code(link: Parameters) -> None:
-    """Draws the link's QR code, in the sender's language if they chose one, but not presenting."""
-    url = f"{st.context.url or ''}?{query_of(link | language_parameters())}"
+    url, box = _url(link), st.container(key="code", gap="xsmall")
     code = qr_code_of(url)
     if code.picture:
         label = escape(str(say("A QR code that opens this view")))
         shown = url if len(url) <= LONGEST_READ_OUT else str(say("Scan it to open this view."))
-        st.html(
+        box.html(
             f'<figure class="lab-code"><img src="{escape(code.picture)}" alt="{label}">'
             f"<figcaption>{escape(shown)}</figcaption></figure>"
         )
-    for caution in code.cautions:
-        warn(caution)
+    with box:
+        for caution in code.cautions:
+            warn(caution)
 
 
 def draw_deleting(store: Store, in_link: list[str]) -> None:
@@ -98,48 +122,41 @@ def draw_deleting(store: Store, in_link: list[str]) -> None:
 
 def share_button(scene: Scene, link_to_stop: Callable[[], Parameters] | None = None) -> None:
     """Draws the button. In a lesson the link is the stop's, and the scene is that of its data."""
-    if not (panel := lazy_popover(say("Share"), "share")):
+    if not (panel := open_panel()):
         return
     session, store = current_session(), host_store()
     visit = session.lab if scene is session.lab.scene else session.visit
-    own = visit.own.get(visit.data)
     with panel, st.container(width=600 if scene.model else 440):  # both buttons stay in sight
         with st.container(), explaining_refusals():
             if store and session.copies.check(visit, store):
                 warn(say("The stored copy of this data has been deleted or has expired."))
         link = link_to_stop() if link_to_stop else link_of(visit, scene, drawn().settings)
-        _address(f"{st.context.url or scene.page.name}?{query_of(link | language_parameters())}")
+        draw_address(link)
         with st.container(), explaining_refusals():
-            has_data = DATA_PARAMETERS["inline"] in link or DATA_PARAMETERS["stored"] in link
-            study = None if scene.is_without_rows else scene.study
-            if study and own and own.included and has_data:
-                _included(own, own.included, study)
-            elif study and own:
-                _private(own, study, scene.model_reference)
+            if (own := visit.own.get(visit.data)) and scene.study and not scene.is_without_rows:
+                _data(own, scene.study, scene.model_reference, link)
         with st.container(), explaining_refusals():
             _model(scene, link)
-        with st.container(key="code", gap="xsmall"):
-            draw_code(link if link_to_stop else short_link(scene.page, link))
+        short = link if link_to_stop else short_link(scene.page, link)
+        draw_code(short)
+        tab = scene.page.tabs[scene.settings[scene.page.tab]]
+        title = verbatim("{page}: {tab}", page=scene.page.title, tab=tab.label)
+        draw_snippet(short, title_of(session.learning.item) if link_to_stop else title)
         if store:
             with explaining_refusals():
-                draw_deleting(
-                    store,
-                    [
-                        *link.get(DATA_PARAMETERS["stored"], []),
-                        *link.get(MODEL_PARAMETERS["stored"], []),
-                    ],
-                )
+                draw_deleting(store, stored_in(link))
 
 
-def share_stop(link: Parameters) -> None:
-    if panel := lazy_popover(say("Share"), "share"):
+def share_stop(link: Parameters, title: Phrase) -> None:
+    if panel := open_panel():
         with panel, st.container(width=440):
-            _address(f"{st.context.url or 'learn'}?{query_of(link | language_parameters())}")
-            with st.container(key="code", gap="xsmall"):
-                draw_code(link)
+            draw_address(link)
+            draw_code(link)
+            draw_snippet(link, title)
 
 
-def _address(url: str) -> None:
+def draw_address(link: Parameters) -> None:
+    url = _url(link)
     with st.container(key="address", gap="xsmall"):
         caption(say("This link restores the view. The button at its top right copies it."))
         st.code(url, language=None, wrap_lines=True, height=80)
@@ -152,8 +169,9 @@ def _address(url: str) -> None:
         )
 
 
-def _columns(study: AnyStudy) -> str:
-    return literal(listed((n for n in study.table.columns if n in study.columns_in_use), 12))
+def _columns(studies: Sequence[AnyStudy]) -> str:
+    used = (name for each in studies for name in each.table.columns if name in each.columns_in_use)
+    return literal(listed(dict.fromkeys(used), 12))
 
 
 def _markdown(message: Message) -> None:
@@ -161,46 +179,78 @@ def _markdown(message: Message) -> None:
     st.markdown(str(message))
 
 
-def _private(own: OwnData, study: AnyStudy, model: DataReference | None) -> None:
-    pinned = [n for n in pinned_features(study.settings) if n not in study.whole.feature_names]
+def _data(own: OwnData, study: AnyStudy, model: DataReference | None, link: Parameters) -> None:
+    if own.included and includes(link, DATA_PARAMETERS):
+        draw_included_data([study], own.included, partial(setattr, own, "withheld", True))
+        return
     reusable = own.included and own.included.reference_for(
-        study.table, study.columns_in_use, [*study.whole.feature_names, *pinned]
+        study.table,
+        study.columns_in_use,
+        [*study.whole.feature_names, *pinned_features(study.settings)],
     )
     if own.included and not reusable:
         _markdown(say("The columns or rows in use have changed since the data was included."))
-    _markdown(
-        say(
-            "**Your data is not in this link**, only the settings and the names that they use."
-            " Whoever opens it is asked for the file."
+    if offer_data([study]):
+        receipt = None
+        if not reusable:
+            own.included, receipt = include(study, own.private, model)
+        own.withheld = False
+        record_copies([(receipt, study.name)])
+
+
+def record_copies(copies: Iterable[tuple[Receipt | None, str]]) -> None:
+    """Keeps the delete code of each file that was stored, and draws the page again."""
+    for receipt, name in copies:
+        if receipt:
+            current_session().copies.add(Copy(receipt, name, time.time()))
+    st.rerun()
+
+
+def offer_data(studies: Sequence[AnyStudy], *, is_all_private: bool = True) -> bool:
+    """Says what including these views' data would reveal, and returns whether it was asked for."""
+    if is_all_private:
+        _markdown(
+            say(
+                "**Your data is not in this link**, only the settings and the names that they use."
+                " Whoever opens it is asked for the file."
+            )
         )
-    )
+    rows = len(np.unique(np.concatenate([each.table.row_numbers for each in studies])))
     _markdown(
         say(
             "If you include it, **anyone with the link can read** {rows} of {columns}. Small data"
             " travels in the link itself; larger data is stored on this server.",
-            rows=counts.rows(study.table.rows),
-            columns=_columns(study),
+            rows=counts.rows(rows),
+            columns=_columns(studies),
         )
     )
-    if pinned:
+    features = {name for each in studies for name in each.whole.feature_names}
+    pinned = (name for each in studies for name in pinned_features(each.settings))
+    if only_pinned := [name for name in dict.fromkeys(pinned) if name not in features]:
         caption(
             say(
                 "Only the pinned model uses {columns}. Unpin it to share less.",
-                columns=listed(pinned, 12),
+                columns=listed(only_pinned, 12),
             )
         )
-    if study.table.rows < study.table.file_rows:
+    if rows < studies[0].table.file_rows:
         caption(say("The rows that your conditions leave out are not included."))
-    if column := disguised_column(study):
+    column, *others = dict.fromkeys(map(disguised_column, studies))
+    if column and not others:
         caption(
             say(
                 "The values of {column} are replaced by “group 1”, “group 2” and so on.",
                 column=quoted(column),
             )
         )
-    if study.data.edited_rows:
+    if any(each.data.edited_rows for each in studies):
         caption(say("The rows that you added or changed are in it."))
-    if (store := host_store()) and store.days:
+    note_expiry(host_store())
+    return st.button(literal(say("Include the data")), type="primary")
+
+
+def note_expiry(store: Store | None) -> None:
+    if store and store.days:
         caption(
             say_count(
                 "Stored data expires after {count:,} day.",
@@ -208,24 +258,14 @@ def _private(own: OwnData, study: AnyStudy, model: DataReference | None) -> None
                 store.days,
             )
         )
-    if st.button(literal(say("Include the data")), type="primary"):
-        if not reusable:
-            own.included, receipt = include(study, own.private, model)
-            if receipt:
-                current_session().copies.add(Copy(receipt, study.name, time.time()))
-        own.withheld = False
-        st.rerun()
 
 
-def _included(own: OwnData, included: Included, study: AnyStudy) -> None:
-    who = say("**Anyone with this link can read** {columns}.", columns=_columns(study))
+def draw_included_data(
+    studies: Sequence[AnyStudy], included: Included, withhold: Callable[[], None]
+) -> None:
+    who = say("**Anyone with this link can read** {columns}.", columns=_columns(studies))
     _markdown(sentences(who, _where(included.reference, included.expires)))
-    st.button(
-        literal(say("Leave the data out")),
-        on_click=setattr,
-        args=(own, "withheld", True),
-        help=literal(say("Links that you have already sent keep it.")),
-    )
+    st.button(literal(say("Leave the data out")), on_click=withhold, help=literal(ALREADY_SENT))
 
 
 def _where(reference: DataReference, expires: float | None) -> Message:
@@ -241,16 +281,26 @@ def _model(scene: Scene, link: Parameters) -> None:
     session, model = current_session(), scene.model
     if not (model and model.file and scene.study):
         return
-    if MODEL_PARAMETERS["inline"] in link or MODEL_PARAMETERS["stored"] in link:
-        who = say("**Anyone with this link can read** the model.")
-        _markdown(sentences(who, _where(model.reference, model.expires)))
-        st.button(
-            literal(say("Leave the model out")),
-            on_click=setattr,
-            args=(model, "withheld", True),
-            help=literal(say("Links that you have already sent keep it.")),
-        )
-        return
+    if includes(link, MODEL_PARAMETERS):
+        draw_included_model(model, partial(setattr, model, "withheld", True))
+    elif offer_model():
+        receipt = None
+        if not (model.included and model.included.stored):
+            data = data_reference(session.visit, scene)
+            model.included, receipt = include_model(model.file, scene.study, data, model.private)
+            model.expires = receipt.expires if receipt else None
+        model.withheld = False
+        record_copies([(receipt, model.name)])
+
+
+def draw_included_model(model: OwnModel, withhold: Callable[[], None]) -> None:
+    who = say("**Anyone with this link can read** the model.")
+    _markdown(sentences(who, _where(model.reference, model.expires)))
+    st.button(literal(say("Leave the model out")), on_click=withhold, help=literal(ALREADY_SENT))
+
+
+def offer_model() -> bool:
+    """Says what including a trained model would reveal, and returns whether it was asked for."""
     _markdown(
         say(
             "**Your model is not in this link**, so whoever opens it is asked for the model's"
@@ -259,12 +309,4 @@ def _model(scene: Scene, link: Parameters) -> None:
             " link itself; a larger one is stored on this server."
         )
     )
-    if st.button(literal(say("Include the model")), type="primary"):
-        if not (model.included and model.included.stored):
-            data = data_reference(session.visit, scene)
-            model.included, receipt = include_model(model.file, scene.study, data, model.private)
-            model.expires = receipt.expires if receipt else None
-            if receipt:
-                session.copies.add(Copy(receipt, model.name, time.time()))
-        model.withheld = False
-        st.rerun()
+    return st.button(literal(say("Include the model")), type="primary")

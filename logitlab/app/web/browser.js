@@ -3,6 +3,7 @@
 // a link always opens afresh.
 
 const MEMORY = "logitlab visit";
+const STOPS = "logitlab stops";
 const TOKEN = "logitlab token";
 const COPY = "logitlab copy ";
 
@@ -14,7 +15,7 @@ function savedStateFor(earlierSession) {
   if (earlierSession) cause = "reconnect";
   const memory = cause && sessionStorage.getItem(MEMORY);
   const copies = Object.keys(localStorage).filter((key) => key.startsWith(COPY)).map((key) => localStorage[key]);
-  return memory || copies.length ? { cause, memory, copies, token: sessionStorage.getItem(TOKEN) } : null;
+  return memory || copies.length ? { cause, memory, copies, stops: sessionStorage.getItem(STOPS), token: sessionStorage.getItem(TOKEN) } : null;
 }
 
 // A tab that closes or reloads says so, and the server forgets its files at once. One that falls
@@ -63,6 +64,7 @@ export default function ({ data, setTriggerValue }) {
     const { saved } = window.labSession;
     if (saved && !data.restored) return setTriggerValue("saved", saved);
     sessionStorage.setItem(MEMORY, data.memory);
+    sessionStorage.setItem(STOPS, data.stops);
     sessionStorage.setItem(TOKEN, data.session);
     for (const [id, record] of Object.entries(data.copies)) {
       if (record) localStorage.setItem(COPY + id, record);

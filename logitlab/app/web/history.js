@@ -5,9 +5,9 @@ window.pushPage ??= history.pushState.bind(history);
 history.pushState = (state, title, url) => {
   const goal = new URL(url, location.href);
   if (goal.pathname === location.pathname) {
-    // A link to another stop of a lesson does count as a page.
+    // A link to another stop does count as a page, except in a frame, whose history is its site's.
     const [from, to] = [location, goal].map(({ search }) => new URLSearchParams(search));
-    const isOtherStop = window.event?.type === "click" && ["lesson", "stop"].some((key) => from.get(key) !== to.get(key));
+    const isOtherStop = window.event?.type === "click" && !from.has("embed") && ["lesson", "list", "stop"].some((key) => from.get(key) !== to.get(key));
     return isOtherStop ? window.pushPage(state, title, url) : history.replaceState(state, title, url);
   }
   const query = window.pageQueries?.[location.pathname.split("/").pop()];

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from logitlab.app.embedding import is_embedded
 from logitlab.app.internals import flush_batch
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal
@@ -79,7 +80,10 @@ def draw_guide() -> None:
 
 
 def _button(button: Button) -> None:
-    label, visit = literal(button.label), current_session().visit
+    session = current_session()
+    if button.opens and (session.learning.place or is_embedded()):
+        return  # it would leave the stop or the frame
+    label, visit = literal(button.label), session.visit
     drawn().help[button.label] = button.help
     if not button.opens:
         st.button(label, on_click=visit.choose, args=(button.changes,), disabled=button.disabled)

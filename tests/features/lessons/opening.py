@@ -1,5 +1,5 @@
 from logitlab.features.lessons.page import COURSE
-from logitlab.visit.lesson import LessonProgress
+from logitlab.visit.progress import LessonProgress
 from logitlab.visit.scene import parts_of
 from logitlab.visit.visit import Visit
 from tests.helpers import words

@@ -9,8 +9,8 @@ from logitlab.kit.blocks import Charts
 from logitlab.kit.files import File
 from logitlab.sharing.links import query_of
 from logitlab.visit import uploading
-from logitlab.visit.lesson import LessonProgress
 from logitlab.visit.own_files import Absence
+from logitlab.visit.progress import LessonProgress
 from logitlab.visit.restoring import restore, snapshot_of
 from logitlab.visit.visit import Visit
 from tests.features.lessons.opening import EVERY_STOP, Opened
@@ -106,9 +106,9 @@ def test_without_a_file_it_asks_and_a_stop_with_no_data_keeps_the_choice():
     assert address_of(opened)["threshold"] == ["0.2"]
     uploading.upload(opened.place.visit, File("mine.csv", TWO_CLASSES))
     assert (opened.scene.study.name, opened.scene.study.threshold) == ("mine.csv", 0.2)
-    made_up = following(opened.place.link_to(7), lab)
+    made_up = following(opened.learning.link_to(7), lab)
     assert "malignant" not in made_up.shown(made_up.look())["picture"].html
-    assert following(made_up.link_to(11), lab).look().study.name == "mine.csv"
+    assert following(opened.learning.link_to(11), lab).look().study.name == "mine.csv"
     assert Opened("logistic", 11).scene.study.name == "line.csv"
 
 

@@ -20,7 +20,8 @@ from logitlab.kit.html.markup import html_of
 from logitlab.text.languages import translations
 from logitlab.text.message import speaking
 from logitlab.visit.address import arrive, check_link
-from logitlab.visit.lesson import LessonProgress, OpenStop
+from logitlab.visit.lesson import OpenStop
+from logitlab.visit.progress import LessonProgress
 from logitlab.visit.scene import parts_of, shown
 from logitlab.visit.visit import Visit
 from tests.features.lessons.opening import EVERY_STOP, Opened

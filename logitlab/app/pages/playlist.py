@@ -1,0 +1,208 @@
+"""A list's own page: the editor of the visitor's list, or the outline of someone else's."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from logitlab.app.assets import asset
+from logitlab.app.embedding import is_embedded
+from logitlab.app.language import language_parameters
+from logitlab.app.panels.data import uploader
+from logitlab.app.panels.keep import add_to_list, link_to_own_list
+from logitlab.app.panels.scoring import draw_scoring_offer
+from logitlab.app.panels.share_list import download_list, shared_list, title_of_list
+from logitlab.app.running import explaining_refusals
+from logitlab.app.server import live
+from logitlab.app.session import component_value, current_session
+from logitlab.app.text import caption, draw_title, literal, refuse, warn
+from logitlab.errors import DataError
+from logitlab.features.lessons.page import COURSE, LEARN
+from logitlab.features.lessons.stop import Lesson
+from logitlab.sharing.links import Parameters
+from logitlab.sharing.playlist import (
+    FORMAT,
+    FORMAT_KEY,
+    LONGEST_TITLE,
+    LONGEST_WORDS,
+    Item,
+    Playlist,
+    read_playlist,
+)
+from logitlab.text.lists import quoted
+from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences, verbatim
+from logitlab.visit.kept_items import origin_of, title_of, usual_words
+from logitlab.visit.progress import OWN_LIST, Playing
+from logitlab.visit.shared_list import SharedList
+
+EDITOR = "list_editor"
+BY_AUTHOR = say("Titles and words are its author's, not Logit Lab's.")
+EDITOR_WORDS = {
+    "list": say("The list's title"),
+    "title": say("Title"),
+    "words": say("A few words"),
+    "position": say("Position"),
+    "up": say("Move up"),
+    "down": say("Move down"),
+    "remove": say("Remove"),
+}
+
+_editor = st.components.v2.component(
+    "logitlab_list_editor", js=live.SCRIPT + asset("list_editor.js"), isolate_styles=False
+)
+
+
+@dataclass
+class _Editing:
+    refusal: Message = NOTHING  # of the last edit
+
+
+def draw_link(
+    label: Phrase, link: Parameters, route: str = LEARN.route, *, on: bool = True
+) -> None:
+    parameters = link | language_parameters()
+    st.page_link(route, label=literal(label), query_params=parameters, disabled=not on)
+
+
+def draw_outline(
+    playing: Playing, current: int = 0, notes: dict[int, Message] | None = None
+) -> None:
+    """Draws a link to each stop as it was left, with any note under it."""
+    progress = current_session().learning
+    for number, item in enumerate(playing.playlist.items, 1):
+        label = verbatim("{number}. {title}", number=number, title=title_of(item))
+        draw_link(label, progress.link_to(number, playing), on=number != current)
+        if notes and notes.get(number):
+            caption(notes[number])
+
+
+def draw_uploader(label: Message) -> None:
+    """Draws the uploader of a list's data, model or file, and says why one was not taken."""
+    lab = current_session().lab
+    with st.container(key="list_files", gap="xsmall"):
+        if not (uploader(label) or lab.page):  # on a page, the lab's notices are the stop's
+            warn(sentences(*lab.notices))
+        draw_scoring_offer(lab)
+
+
+def show_list(playing: Playing) -> None:
+    playlist = playing.playlist
+    stops = say_count("{count} stop.", "{count} stops.", len(playlist.items))
+    with st.container(key="heading"):
+        if playing.is_own:
+            draw_title(say("My list"), sentences(stops, say("This browser keeps it.")))
+        else:
+            draw_title(title_of_list(playlist), sentences(stops, BY_AUTHOR))
+    with st.container(key="list_page"):
+        main, side = st.container(key="list_main"), st.container(key="list_side")
+    with side:
+        actions = st.container(horizontal=True, gap="xsmall", key="list_actions")
+        if playing.is_own:
+            _offer_lessons()
+        if not is_embedded():
+            draw_uploader(say("Open a list's file, or the data for its views"))
+    with actions, st.container(width="content", key="play"):
+        first = current_session().learning.link_to(1) if playlist.items else {}
+        draw_link(say("Play →"), first, on=bool(playlist.items))
+    shared = None
+    with main.container(), explaining_refusals():
+        shared = shared_list(playing)
+        _say_which_file(shared)
+    notes = shared.notes() if shared else {}
+    if playing.is_own:
+        with main:
+            _edit(playlist, notes)
+        with actions:
+            _own_actions(playlist)
+    else:
+        with main.container(key="stops-list", gap=None):
+            draw_outline(playing, notes=notes)
+        if not is_embedded():
+            with actions:
+                _offer_to_copy(playing)
+    if shared and playlist.items and not is_embedded():
+        with actions, explaining_refusals():
+            download_list(shared.playlist, "list_file")
+        if any(each.has_data or each.has_model for each in shared.views.values()):
+            with actions:
+                caption(say("The file includes data or a model; Share says which."))
+
+
+def _say_which_file(shared: SharedList) -> None:
+    if name := next((each.other_file for each in shared.views.values() if each.other_file), ""):
+        warn(
+            say(
+                "Views that were kept from another file now run on {file}, so what their titles"
+                " and words say may no longer hold.",
+                file=quoted(name),
+            )
+        )
+
+
+def _offer_to_copy(playing: Playing) -> None:
+    playlist = current_session().learning.as_played(playing)
+    if st.button(literal(say("Add to my list"))) and add_to_list(playlist.items, playlist.title):
+        st.switch_page(LEARN.route, query_params=OWN_LIST | language_parameters())
+    link_to_own_list()
+
+
+def _offer_lessons() -> None:
+    session = current_session()
+
+    def add(lesson: Lesson) -> None:
+        with session.speaking():
+            add_to_list(session.learning.as_played(Playing.of(lesson)).items)
+
+    caption(say("Keep, at the top of any view or stop, adds it here. Or cut down a lesson:"))
+    with st.container(horizontal=True, gap="xsmall"):
+        for lesson in COURSE.values():
+            label = say("Add “{lesson}” ({count})", lesson=lesson.title, count=len(lesson.stops))
+            st.button(literal(label), f"add-{lesson.name}", on_click=add, args=(lesson,))
+
+
+def _own_actions(playlist: Playlist) -> None:
+    own = current_session().learning.own
+    st.button(literal(say("Undo")), "undo", on_click=own.undo, disabled=not own.earlier)
+    label, empty = literal(say("Remove all")), Playlist()
+    st.button(label, "remove_all", on_click=own.change, args=(empty,), disabled=playlist == empty)
+
+
+def _edit(playlist: Playlist, notes: dict[int, Message]) -> None:
+    """Draws the editor, which changes the list in the browser and sends back all of its file."""
+    session = current_session()
+    with st.container():
+        if refusal := session.part(_Editing).refusal:
+            refuse(refusal)
+    session.reset(_Editing)
+    rows = [_row(item, notes.get(number, NOTHING)) for number, item in enumerate(playlist.items, 1)]
+    data = {
+        "list": {FORMAT_KEY: FORMAT, "title": playlist.title, "items": rows},
+        "longest": {"title": LONGEST_TITLE, "words": LONGEST_WORDS},
+        "labels": {name: str(each) for name, each in EDITOR_WORDS.items()},
+        "token": session.token,
+        "applied": session.part(live.DraggableControls).applied,
+    }
+    result = _editor(key=EDITOR, data=data, on_edit_change=_apply_edit, on_open_change=lambda: None)
+    if result.open in range(1, len(playlist.items) + 1):
+        link = session.learning.link_to(int(result.open))
+        st.switch_page(LEARN.route, query_params=link | language_parameters())
+
+
+def _row(item: Item, note: Message) -> dict[str, Any]:
+    title, words = usual_words(item)
+    return {
+        "kept": {"page": item.page, "link": item.link, "title": item.title, "words": item.words},
+        "usual": {"title": str(title), "words": str(words)},
+        "origin": str(origin_of(item)),
+        "note": str(note),
+    }
+
+
+def _apply_edit() -> None:
+    session = current_session()
+    if edit := component_value(EDITOR, "edit"):
+        live.acknowledge_move(int(edit["stamp"]))
+        try:
+            session.learning.own.change(read_playlist(str(edit["file"]).encode()))
+        except DataError as error:
+            session.part(_Editing).refusal = error.message

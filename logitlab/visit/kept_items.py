@@ -1,0 +1,184 @@
+"""Making a list's item from a view, describing it, and opening it on the files that are here."""
+
+from copy import copy, deepcopy
+from typing import Any
+
+from logitlab.catalog import PAGES, trained_form_of
+from logitlab.features.setup.page import DATASET
+from logitlab.kit import settings as S
+from logitlab.kit.page import Page
+from logitlab.kit.samples import SAMPLES
+from logitlab.kit.setting_types import Changes, Settings, SomeSettings
+from logitlab.sharing.links import (
+    DATA_PARAMETERS,
+    MODEL_PARAMETERS,
+    Link,
+    Parameters,
+    query_of,
+    read_link,
+    unpacked,
+    without_defaults,
+)
+from logitlab.sharing.playlist import Item
+from logitlab.text.lists import joined, listed, quoted
+from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, strung, verbatim
+from logitlab.visit.address import arrive, link_of
+from logitlab.visit.lesson import OpenStop, open_stop
+from logitlab.visit.own_files import OwnData, OwnDataSets, OwnModel, OwnModels, id_of
+from logitlab.visit.scene import Scene
+from logitlab.visit.uploading import lacking_columns
+from logitlab.visit.visit import Visit
+
+# In another file, these would be other rows.
+BY_ROW_NUMBER: SomeSettings = (S.WITHOUT_ROWS, S.EDITS, S.EDITED)
+ANOTHER_FILE = say(
+    "This view was kept from another file, so what its title and words say may no longer hold."
+)
+
+
+class OpenView:
+    """A kept view of one of the lab's pages, and what its controls hold."""
+
+    def __init__(self, visit: Visit, page: Page[Any], link: Parameters) -> None:
+        self.visit, self.page = visit, page
+        arrive(visit, page, link)
+
+    @property
+    def notices(self) -> list[Message]:
+        return self.visit.notices
+
+    @property
+    def data_visit(self) -> Visit:
+        """The visit that holds its files, and the choices about them."""
+        return self.visit
+
+    def look(self) -> Scene:
+        return self.visit.look(self.page)
+
+    def link(self, scene: Scene, drawn: Changes) -> Parameters:
+        return link_of(self.visit, scene, drawn)
+
+    def kept_link(self, scene: Scene, drawn: Changes) -> Parameters:
+        """The link as a list holds it."""
+        return without_defaults(self.link(scene, drawn))
+
+    def changes_from(self, kept: Parameters, scene: Scene, drawn: Changes) -> Parameters:
+        """The settings in which the view differs from the kept link."""
+        whole = self.link(scene, drawn)
+        now, values = without_defaults(whole), unpacked(whole)[0]
+        keys = (each.key for each in scene.page.settings if each.key in values)
+        return {key: list(values[key]) for key in keys if now.get(key) != kept.get(key)}
+
+
+Place = OpenStop | OpenView
+
+
+def kept_item(visit: Visit, page: str, link: Parameters) -> Item:
+    """The item for a link to what the visit shows. It includes only files that came in a link."""
+    own, model = visit.own.get(visit.data), visit.models.shown
+    files = ((own, DATA_PARAMETERS), (model, MODEL_PARAMETERS))
+    private = [names for file, names in files if not (file and file.came_in_link)]
+    left_out = {names[part] for names in private for part in ("inline", "stored")}
+    return Item(page, query_of({key: texts for key, texts in link.items() if key not in left_out}))
+
+
+def _linked(item: Item) -> Link:
+    """What the item's link says of its files and, unless it is a lesson's stop, of its view."""
+    return read_link(PAGES.get(item.page, DATASET), item.parameters)
+
+
+def needs_files(item: Item) -> bool:
+    link = _linked(item)
+    return link.chosen.get(S.DATA.key) == S.FILE or link.model is not None
+
+
+def usual_words(item: Item) -> tuple[Phrase, Message]:
+    """The title and the words that the item has until its author gives it others."""
+    if item.in_lesson:
+        lesson, number = item.in_lesson
+        stop = lesson.stops[number - 1]
+        stop = stop.on_own_data if needs_files(item) else stop
+        return stop.title, sentences(stop.idea, stop.task)
+    link, page = _linked(item), PAGES[item.page]
+    page = (link.model and trained_form_of(page)) or page
+    tab = page.tabs[link.chosen.get(S.TAB.key, page.tab.default)]
+    return verbatim("{page}: {tab}", page=page.label, tab=tab.label), NOTHING
+
+
+def title_of(item: Item) -> Phrase:
+    return item.title.strip() or usual_words(item)[0]
+
+
+def origin_of(item: Item) -> Message:
+    """Where the item was kept from: its lesson or its tab, and its data or model."""
+    link, on = _linked(item), NOTHING
+    if link.model:
+        on = say("a trained model")
+    elif data := link.chosen.get(S.DATA.key):
+        on = say("own data") if data == S.FILE else SAMPLES[data].title
+    if not item.in_lesson:
+        return strung(" · ", [usual_words(item)[0], on])
+    lesson, number = item.in_lesson
+    return strung(" · ", [say("{lesson}, stop {number}", lesson=lesson.title, number=number), on])
+
+
+def open_item(item: Item, lab: Visit) -> Place:
+    """Opens the item in a visit of its own, on the visitor's upload if that has its columns."""
+    visit = _with_files_of(lab)
+    link, notices = _for_upload(item, visit)
+    if item.in_lesson:
+        if link.keys().isdisjoint([S.TARGET.key, DATA_PARAMETERS["fingerprint"]]):
+            visit.chosen.update({data: deepcopy(lab.chosen[data]) for data in lab.own.held})
+        place: Place = open_stop(visit, item.in_lesson[0], link)
+    else:
+        place = OpenView(visit, PAGES[item.page], link)
+    place.data_visit.notices += notices
+    return place
+
+
+def _with_files_of(lab: Visit) -> Visit:
+    """A new visit that has the lab's files, without what the lab's own link includes of them."""
+    own = OwnDataSets({data: copy(lab.own[data]) for data in lab.own.held})
+    models = {name: copy(model) for name, model in lab.models.models.items() if model.file}
+    files: list[OwnData | OwnModel] = [*own.values(), *models.values()]
+    for each in files:
+        each.included = each.included if each.came_in_link else None
+    return Visit(own=own, models=OwnModels(models))
+
+
+def _for_upload(item: Item, visit: Visit) -> tuple[Parameters, list[Message]]:
+    """The item's link, turned to an upload that is not its own file; and what to say of that."""
+    link, linked = item.parameters, _linked(item)
+    upload = next((each for each in visit.own.values() if each.upload), None)
+    if not upload or id_of(linked.data) in visit.own or linked.chosen.get(S.DATA.key) != S.FILE:
+        return link, []
+    if not (linked.data.fingerprint or linked.chosen.get(S.TARGET.key)):
+        return link, []  # a lesson's stop that takes any file
+    settings, dropped = Settings(linked.chosen), BY_ROW_NUMBER
+    if lacking := lacking_columns(upload, linked.chosen):
+        # It may only have been saved in another way, or have another name for its sheet.
+        dropped += S.READING
+        unread = settings.changed({each: each.default for each in S.READING})
+        if lacking_columns(upload, unread.values):
+            return link, [_lacking_sentence(upload, lacking)]
+    link, notices = _without(link, dropped), [ANOTHER_FILE] if linked.data.fingerprint else []
+    pinned = S.PIN.by_key(settings)
+    given = (s for s in dropped if settings[s] != s.default or any(pinned.get(s.key, ())))
+    if labels := [quoted(each.label) for each in given]:
+        notices.append(say("Not applied to this file: {settings}.", settings=joined(labels)))
+    return link | {DATA_PARAMETERS["fingerprint"]: [upload.linked.fingerprint]}, notices
+
+
+def _without(link: Parameters, settings: SomeSettings) -> Parameters:
+    """The link without its data and these settings, which its pinned model loses too."""
+    keys = {*DATA_PARAMETERS.values(), *(each.key for each in settings)}
+    pin = [entry for entry in link.get(S.PIN.key, ()) if entry.partition("=")[0] not in keys]
+    return {key: pin if key == S.PIN.key else link[key] for key in link if key not in keys}
+
+
+def _lacking_sentence(upload: OwnData, lacking: list[str]) -> Message:
+    return say(
+        "{file} has no {columns}, so it is not used for this view.",
+        file=quoted(upload.name),
+        columns=listed(lacking),
+    )

@@ -1,0 +1,236 @@
+"""Keeping views in a list, playing it, and sending it."""
+
+import pytest
+
+from logitlab.catalog import SETTINGS
+from logitlab.features.lessons.page import COURSE
+from logitlab.kit.files import File
+from logitlab.kit.pin import pin_of
+from logitlab.sharing.included_data import receive
+from logitlab.sharing.links import DataReference, without_defaults
+from logitlab.sharing.playlist import Item, Playlist
+from logitlab.text.message import sentences
+from logitlab.visit import uploading
+from logitlab.visit.address import check_link
+from logitlab.visit.kept_items import kept_item
+from logitlab.visit.own_list import OwnList
+from logitlab.visit.progress import OWN_LIST, LessonProgress, Playing, link_to_list
+from logitlab.visit.scene import parts_of
+from logitlab.visit.shared_list import Consent, SharedList
+from logitlab.visit.visit import Visit
+from tests.features.trained.studies import model_file
+from tests.helpers import csv_of, passengers, words
+from tests.visit.browsing import Tab
+
+PEOPLE = passengers(80)
+TREE = Item("boosting", "v=2&data=dosage&tab=tree&gamma=2", "A weak split", "Raise γ.")
+PRICE = Item("learn", "lesson=boosting&stop=8")
+
+
+class Player:
+    """The Learn page, without a browser."""
+
+    def __init__(self, *own, lab=None):
+        self.lab, self.progress = lab or Visit(), LessonProgress()
+        self.progress.own.add(*own)
+
+    def go(self, address, **options):
+        self.progress.arrive(self.lab, address, **options)
+        self.place = self.progress.place
+        self.scene = self.place and self.place.look()
+        if self.place:
+            check_link(self.place.visit, self.scene, {})
+        self.address = self.progress.link(self.scene) if self.progress.playing else {}
+        return self
+
+    def open(self, playlist, stop=1):
+        return self.go(link_to_list(playlist) | {"stop": [str(stop)]})
+
+    def turn(self, number):
+        return self.go(self.progress.link_to(number))
+
+    def choose(self, **changes):
+        self.place.visit.choose({SETTINGS[key]: value for key, value in changes.items()})
+        return self.go(self.address)
+
+    def upload(self, columns):
+        uploading.upload(self.lab, File("new.csv", csv_of(columns)))
+        return self.go(self.address)
+
+    def __getitem__(self, key):
+        return self.scene.settings[SETTINGS[key]]
+
+    @property
+    def said(self):
+        return str(sentences(*self.place.notices))
+
+
+def kept(tab):
+    return kept_item(tab.visit, tab.page, without_defaults(tab.address))
+
+
+def on_screen(tab):
+    return words([block for part in parts_of(tab.scene).values() for block in part])
+
+
+def analysis(columns=PEOPLE, **settings):
+    tab = Tab("logistic").upload(csv_of(columns))
+    return tab.choose(tab="coefficients", target="Survived", **settings)
+
+
+def test_a_kept_view_shows_what_the_lab_showed_and_leaves_the_lab_alone():
+    tab = Tab("multiclass", "data=iris&tab=coefficients&lam=0.3&features=petal+width+(cm)")
+    player = Player(kept(tab), lab=tab.visit).go(OWN_LIST).turn(1)
+    assert (on_screen(player), player.said) == (on_screen(tab), "")
+    assert on_screen(player.choose(lam=5.0)) != on_screen(tab)
+    assert tab.go("multiclass")["lam"] == 0.3
+
+
+@pytest.mark.parametrize("source", [OWN_LIST, {"lesson": ["boosting"]}])
+def test_a_stop_keeps_its_changes_through_next_and_a_reload_until_it_is_started_over(source):
+    stops = Playing.of(COURSE["boosting"]).playlist.items
+    player = Player(*stops).go(source | {"stop": ["8"]})
+    start = player["gamma"]
+    assert player.choose(gamma=3.5).turn(9).turn(8)["gamma"] == 3.5 != start
+
+    reloaded = Player(*stops).go(player.turn(9).address)
+    reloaded.progress.recall(player.progress.snapshot())
+    assert reloaded.turn(8)["gamma"] == 3.5
+    assert reloaded.go(source | {"stop": ["8"]}).turn(7).turn(8)["gamma"] == start
+
+
+@pytest.mark.parametrize("item", [TREE, PRICE])
+def test_a_pinned_model_is_kept_with_its_view_and_can_be_unpinned_there(item):
+    player = Player(item).go(OWN_LIST).turn(1)
+    player.choose(pin=pin_of(player.scene.study)).choose(gamma=3.0)
+    link = player.place.kept_link(player.scene, {})
+    reader = Player().open(Playlist("", (kept_item(player.place.visit, item.page, link), PRICE)))
+    assert reader["gamma"] == 3
+    assert "gamma=2" in reader.choose(gamma=2.5).turn(2).turn(1)["pin"]
+    assert not reader.choose(pin=()).turn(2).turn(1)["pin"]
+
+
+def test_changes_are_sent_with_a_list_but_alter_ones_own_only_when_saved():
+    player = Player(TREE, TREE).go(OWN_LIST).turn(2).choose(gamma=3.0)
+    progress = player.progress
+    assert progress.own.playlist.items == (TREE, TREE)
+    sent = progress.as_played(progress.playing)
+    assert [Player().open(sent, stop)["gamma"] for stop in (1, 2)] == [2, 3]
+    assert Player().go(player.address)["gamma"] == 3
+
+    progress.save_changes(sent.items[1])
+    assert progress.own.playlist == sent
+    assert (player.go(player.address)["gamma"], progress.changes_in(2)) == (3, {})
+
+
+def test_a_change_follows_its_stop_to_another_place_and_title():
+    player = Player(TREE, PRICE).go(OWN_LIST).turn(1).choose(gamma=3.0)
+    player.progress.own.change(Playlist("", (PRICE, Item(TREE.page, TREE.link, "New"))))
+    assert player.go(player.address).progress.changes_in(1) == {}
+    assert player.turn(2)["gamma"] == 3
+
+
+def test_another_list_and_an_old_address_leave_ones_own_list_as_it_is():
+    player = Player(TREE).go(OWN_LIST)
+    progress, earlier = player.progress, player.address
+    progress.own.add(PRICE)
+    assert not player.open(Playlist("Theirs", (PRICE,))).progress.playing.is_own
+    assert player.go(earlier, from_history=True).progress.playing.playlist.items == (TREE, PRICE)
+    # The same earlier state, from its file, is not taken for the present one.
+    player.go(progress.link_to_file(Playlist("", (TREE,))))
+    assert (progress.playing.playlist.items, progress.playing.is_own) == ((TREE,), False)
+    assert progress.own.playlist.items == (TREE, PRICE)
+
+
+def test_the_later_of_two_tabs_lists_counts_and_can_be_undone():
+    first, second = OwnList(), OwnList()
+    first.add(TREE)
+    second.recall(stale := first.record())
+    second.add(PRICE)
+    first.recall(second.record())
+    for record in (stale, None, {"edited": "soon"}):
+        first.recall(record)
+    assert first.playlist.items == (TREE, PRICE)
+    first.undo()
+    assert first.playlist.items == (TREE,)
+
+
+def test_a_view_kept_before_the_browser_handed_over_its_list_joins_that_list():
+    stored, new = OwnList(), OwnList()
+    stored.add(TREE, title="Week 3")
+    new.add(PRICE)
+    new.recall(stored.record())
+    assert new.playlist == Playlist("Week 3", (TREE, PRICE))
+
+
+@pytest.mark.parametrize("source", [{"list": ["eNo"]}, {"list": ["한"]}, {"list": ["opened"]}])
+def test_a_link_that_holds_no_list_says_so(source):
+    progress = Player().go(source).go({}).progress
+    assert (progress.playing, len(progress.problems)) == (None, 1)
+
+
+def test_a_refreshed_file_gives_the_same_view_of_its_rows_and_says_what_does_not_apply():
+    settings = {"lam": 0.1, "where": ("Fare>5",)}
+    tab = analysis(**settings, features=("Sex", "Age", "Fare", "Port"), without_rows=("3",))
+    player = Player().open(Playlist("", (kept(tab),)))
+    assert player.scene.study is None
+    assert (on_screen(player.upload(PEOPLE)), player.said) == (on_screen(tab), "")
+
+    newer = passengers(120, seed=1)
+    del newer["Port"]
+    expected = analysis(newer, **settings, features=("Sex", "Age", "Fare"))
+    assert on_screen(player.upload(newer)) == on_screen(expected)
+    assert all(each in player.said for each in ("another file", "“Port”", "Rows left out"))
+    assert not player.progress.changes_in(1)
+
+    del newer["Sex"], newer["Age"]
+    assert player.upload(newer).scene.study is None
+    assert "has no “Age”, “Port” and “Sex”" in player.said
+
+
+def test_a_stop_on_ones_own_data_is_kept_with_its_outcome():
+    lab = analysis().choose(target="Sex").visit
+    player = Player(lab=lab).go({"lesson": ["boosting"], "stop": ["5"], "data": ["file"]})
+    item = kept_item(lab, "learn", player.place.kept_link(player.scene, {}))
+    later = Player().open(Playlist("", (item,)))
+    assert later.place.is_waiting
+    assert later.upload(passengers(60, seed=2)).scene.study.target == "Sex"
+    assert "another file" in later.said
+
+
+def test_each_view_is_sent_with_only_its_own_columns_and_rows_and_only_when_asked():
+    tab = analysis(features=("Sex", "Age")).include_data()  # for the lab's link, not the list's
+    wide, shown = kept(tab), on_screen(tab)
+    narrow = kept(tab.choose(features=("Fare",), where=("Port=S",)))
+    playlist, consent = Playlist("", (wide, narrow, TREE)), Consent()
+
+    def sent():
+        return SharedList(playlist, tab.visit, consent).playlist
+
+    assert sent() == playlist
+    assert b"&rows=" not in playlist.as_file
+    list(SharedList(playlist, tab.visit, consent).include_data())
+    first, second = (
+        receive(DataReference(inline=item.parameters["rows"][0]))[0] for item in sent().items[:2]
+    )
+    assert (set(first.columns), first.rows) == ({"Sex", "Age", "Survived"}, 80)
+    assert set(second.columns) == {"Fare", "Port", "Survived"}
+    assert second.rows == sum(PEOPLE["Port"] == "S")
+    assert on_screen(Player().open(sent())) == shown
+
+    passed_on = SharedList(sent(), Visit(), Consent(withholds_data=True)).playlist
+    consent.withholds_data = True
+    assert sent() == playlist == passed_on
+
+
+def test_a_trained_model_is_asked_for_unless_it_is_included():
+    tab = Tab("boosting").open_model(model_file()).choose(tab="importance")
+    playlist, consent = Playlist("", (kept(tab),)), Consent()
+    reader = Player().open(playlist)
+    assert reader.scene.study is None
+    uploading.upload(reader.lab, model_file())
+    assert on_screen(reader.go(reader.address)) == on_screen(tab)
+
+    assert SharedList(playlist, tab.visit, consent).playlist == playlist
+    list(SharedList(playlist, tab.visit, consent).include_models())
+    assert Player().open(SharedList(playlist, tab.visit, consent).playlist).scene.study
