@@ -27,6 +27,7 @@ def test_an_executed_notebook_draws_its_views_with_no_network(visit, saved, tmp_
     ]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     NotebookClient(notebook, resources={"metadata": {"path": ROOT}}).execute()
+    assert len(nbformat.writes(notebook)) < 2.5e6
     # The other templates fetch scripts of their own.
     html, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
     (page := tmp_path / "notebook.html").write_text(f"<meta charset=utf-8>{html}", "utf-8")
@@ -36,6 +37,11 @@ def test_an_executed_notebook_draws_its_views_with_no_network(visit, saved, tmp_
     for frame, drawn in ((tree, "Sex is"), (effects, "What matters most")):
         frame.locator("svg text").filter(has_text=drawn).first.wait_for()
         frame.wait_for_function("Math.abs(document.body.scrollHeight - innerHeight) < 3")
+    assert "trust it" not in visitor.page.inner_text("body")
+    del notebook.cells[-1]  # which holds Plotly
+    page.write_text(HTMLExporter(template_name="basic").from_notebook_node(notebook)[0], "utf-8")
+    visitor.page.reload()
+    visitor.page.main_frame.child_frames[0].get_by_text("The charts cannot be drawn").wait_for()
 
 
 def test_open_shows_the_app_with_the_frame_until_python_exits(visit, saved):

@@ -1,4 +1,7 @@
+import re
+
 from logitlab.export.report import report_html
+from logitlab.features.boosting.tree.diagram_view import shown_tree
 from tests.helpers import csv_of, passengers, study
 
 TREE = "[aria-label='Tree diagram']"
@@ -43,7 +46,9 @@ def test_depth_three_is_whole_and_readable_in_the_dark_and_a_click_explains_besi
         assert tree.evaluate("plot => plot.data[2].textfont.size") >= 12
 
 
-def test_a_report_opens_folded_boxes_and_moves_by_the_overview(browser, tmp_path):
+def test_a_report_opens_folded_boxes_moves_by_the_overview_and_saves_the_whole_tree(
+    browser, tmp_path
+):
     shown = study("boosting", csv_of(passengers()), max_depth=7, min_child_weight=0.0)
     (path := tmp_path / "report.html").write_text(report_html(shown), encoding="utf-8")
     with browser.new_page() as page:
@@ -59,3 +64,9 @@ def test_a_report_opens_folded_boxes_and_moves_by_the_overview(browser, tmp_path
         page.locator(".hovertext").wait_for(state="detached")
         click_on(page, tree.locator(".x2y2 .point").first)
         assert drawn_nodes(tree) == before
+        with page.expect_download() as saved:
+            tree.locator("[data-title='Save as SVG']").click()
+        picture, nodes = saved.value.path().read_text("utf-8"), shown_tree(shown).tree.surviving()
+        assert set(re.findall(r">Leaf (\d+)<", picture)) == {
+            str(node) for node in nodes if shown_tree(shown).is_leaf(node)
+        }
