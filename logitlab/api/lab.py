@@ -3,8 +3,7 @@
 import os
 import warnings
 import webbrowser
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -24,6 +23,7 @@ from logitlab.api.options import (
     checked_study,
     checked_trained_study,
     file_at,
+    in_language,
     in_new_names,
     keyword_texts,
     only_model,
@@ -58,7 +58,7 @@ from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference, query_of, write_link
 from logitlab.text import languages
 from logitlab.text.lists import quoted
-from logitlab.text.message import SOURCE_LANGUAGE, Message, say, speaking
+from logitlab.text.message import Message, say
 from logitlab.visit.address import unused_values
 from logitlab.visit.own_files import fingerprint_of
 
@@ -81,7 +81,7 @@ def explore(
     has the name of its link parameter, as in `max_depth=4` or `features=["age", "sex"]`.
     `lang="ko"` gives notes, errors, views and reports in Korean.
     """
-    with _in_language(lang):
+    with in_language(lang):
         texts = keyword_texts({S.TARGET.key: target, **settings}, ["model", TRAINED, "lang"])
         if model is not None:
             check_among("model", model, MODEL_PAGES)
@@ -101,18 +101,6 @@ def explore(
         study, doubts = inputs.study()
         _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
     return Lab(replace(inputs, model=study.page.name), study, lang)
-
-
-@contextmanager
-def _in_language(lang: str | None) -> Iterator[None]:
-    lang = lang or SOURCE_LANGUAGE
-    check_among(languages.KEY, lang, languages.LANGUAGES)
-    with speaking(languages.translations(lang)):
-        try:
-            yield
-        except DataError as error:
-            error.args = (str(error.message),)  # it is read after the language has been left
-            raise
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,7 +148,7 @@ class Lab:
         self._lang = lang
 
     def __repr__(self) -> str:
-        with _in_language(self._lang):
+        with in_language(self._lang):
             notes = (f"- {note}" for note in notes_of(self._study))
             return "\n".join([f"{self._page.title}. {study_summary(self._study)}", *notes])
 
@@ -172,7 +160,7 @@ class Lab:
         `reading` says how a file is written, as in `encoding="cp949"`, if the guess is wrong.
         `multiply={"rate": 100}` mends a column that is on another scale than in training.
         """
-        with _in_language(self._lang), saying_how_to_answer(AS_KEYWORDS):
+        with in_language(self._lang), saying_how_to_answer(AS_KEYWORDS):
             keys = [each.key for each in (*S.READING, MULTIPLY)]
             texts = dict(keyword_texts(reading, ["contributions"], among=keys))
             factors = parsed(MULTIPLY, texts.pop(MULTIPLY.key, []), AS_KEYWORDS)
@@ -222,7 +210,7 @@ class Lab:
 
     def view(self, tab: str | None = None, *, lang: str | None = None, **settings: object) -> View:
         """One of the page's tabs, by its name in links. Settings apply to this view alone."""
-        with _in_language(lang or self._lang):
+        with in_language(lang or self._lang):
             name = tab or self._page.tab.default
             check_tab(self._study, name, AS_KEYWORDS)
             check_among(S.TAB.key, name, self._page.tabs)
@@ -237,7 +225,7 @@ class Lab:
         self, path: str | os.PathLike[str], *, lang: str | None = None, **settings: object
     ) -> Path:
         """Writes one HTML file that opens offline. `title` and `note` go on its first page."""
-        with _in_language(lang or self._lang):
+        with in_language(lang or self._lang):
             text = report_html(self._changed(settings, ["lang"]), AS_KEYWORDS.offer)
         Path(path).write_bytes(text.encode(errors="replace"))
         return Path(path)

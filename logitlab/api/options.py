@@ -31,8 +31,17 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.shaping import checked_names
 from logitlab.preparing.target import ContinuousTargetError
 from logitlab.reading.table import Table
+from logitlab.text import languages
 from logitlab.text.lists import listed, quoted
-from logitlab.text.message import NOTHING, Message, Phrase, say, sentences
+from logitlab.text.message import (
+    NOTHING,
+    SOURCE_LANGUAGE,
+    Message,
+    Phrase,
+    say,
+    sentences,
+    speaking,
+)
 from logitlab.visit.choices import renamed
 
 NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.CLICK_CLASS, S.GIVEN)
@@ -202,6 +211,19 @@ def _check_names(study: AnyStudy, given: Settings, spelling: Spelling) -> None:
     for setting, names in offered.items():
         if (name := given[setting]) is not None:
             check_among(spelling.name(setting.key), name, names)
+
+
+@contextmanager
+def in_language(lang: str | None) -> Iterator[None]:
+    """Draws messages in this language inside the block, and any error that leaves it."""
+    lang = lang or SOURCE_LANGUAGE
+    check_among(languages.KEY, lang, languages.LANGUAGES)
+    with speaking(languages.translations(lang)):
+        try:
+            yield
+        except DataError as error:
+            error.args = (str(error.message),)  # it is read after the language has been left
+            raise
 
 
 def check_among(setting: str, name: str, names: Collection[str]) -> None:

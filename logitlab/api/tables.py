@@ -42,13 +42,9 @@ def frame_of(table: TextTable) -> pd.DataFrame:
 def _columns(name: str, cells: Sequence[Cell]) -> Iterator[pd.Series]:
     """A column of text; or of numbers, then its intervals' ends, and any words in their place."""
     numbers = list(map(_numbers_in, cells))
-    texts = [
-        None if own else str(cell or "") or None for cell, own in zip(cells, numbers, strict=True)
-    ]
+    texts = [str(c) if c and not own else None for c, own in zip(cells, numbers, strict=True)]
     has_numbers = any(pd.notna(value) for own in numbers for value in own.values())
-    if not has_numbers and any(
-        text and not _is_figure(c) for c, text in zip(cells, texts, strict=True)
-    ):
+    if not has_numbers and any(map(_is_label, cells)):
         yield pd.Series(texts, name=name, dtype="str")
         return
     names = {
@@ -64,8 +60,9 @@ def _columns(name: str, cells: Sequence[Cell]) -> Iterator[pd.Series]:
         yield pd.Series(texts, name=str(say("{column}, note", column=name)), dtype="str")
 
 
-def _is_figure(cell: object) -> bool:
-    return isinstance(cell, Message) and cell.is_figure
+def _is_label(cell: Cell) -> bool:
+    is_figure = isinstance(cell, Message) and cell.is_figure
+    return bool(cell) and not (is_figure or _numbers_in(cell))
 
 
 def _numbers_in(cell: object) -> dict[str, float]:

@@ -7,13 +7,12 @@ import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from logitlab.api.options import check_among
+from logitlab.api.options import check_among, in_language
 from logitlab.api.tables import frames_in
 from logitlab.kit.blocks import Block, OnlyOffline, Words, charts_in, for_offline
 from logitlab.kit.charts.exports import whole_of
 from logitlab.kit.html.markup import document, html_of, packed_plotly
-from logitlab.text.languages import translations
-from logitlab.text.message import Message, say, speaking, spoken
+from logitlab.text.message import Message, say, spoken
 
 NO_PLOTLY = say(
     "The charts cannot be drawn, because the output that held their library is gone. Run any cell"
@@ -26,20 +25,20 @@ class View:
     """One tab of a page. As a notebook cell's last value it draws itself, with no network."""
 
     def __init__(self, title: Message, blocks: Sequence[Block]) -> None:
-        self._title, self._language = title, translations(spoken())
+        self._title, self._language = title, spoken()
         self._blocks = [each for each in blocks if not isinstance(each, OnlyOffline)]
 
     @property
     def figures(self) -> list[go.Figure]:
         """Its charts, in the order in which they are drawn. A tree is whole, however deep."""
         drawn = (each for charts in charts_in(self._blocks) for each in charts.figures)
-        with speaking(self._language):
+        with in_language(self._language):
             return [go.Figure(whole_of(each) or each) for each in drawn]
 
     @property
     def tables(self) -> list[pd.DataFrame]:
         """Its tables, folded ones too, and the numbers in its charts, unrounded and in order."""
-        with speaking(self._language):
+        with in_language(self._language):
             return list(frames_in(self._blocks))
 
     def table(self, column: str) -> pd.DataFrame:
@@ -48,7 +47,8 @@ class View:
         for frame in self.tables:
             for name in filter(None, (*frame.index.names, *frame.columns)):
                 found.setdefault(str(name), frame)
-        check_among("column", column, found)
+        with in_language(self._language):
+            check_among("column", column, found)
         return found[column]
 
     def show(self, *, standalone: bool = False) -> None:
@@ -69,12 +69,12 @@ class View:
 
     def __repr__(self) -> str:
         leads = (b.text for b in self._blocks if isinstance(b, Words) and b.tone == "lead")
-        with speaking(self._language):
+        with in_language(self._language):
             return f"{self._title}: {next(leads, '…')}"
 
     def _html(self, *, standalone: bool) -> str:
         """The view in an iframe, so that neither its style nor its scripts meet the notebook's."""
-        with speaking(self._language):
+        with in_language(self._language):
             title = str(self._title)
             page = document(
                 "api/view",

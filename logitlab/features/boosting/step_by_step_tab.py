@@ -16,7 +16,6 @@ from logitlab.features.boosting.training import trees_of
 from logitlab.features.boosting.tree.diagram_view import (
     HOW_TO_READ,
     TREE_SETTINGS,
-    Stage,
     diagram_key,
     navigation_hint,
     node_menu,
@@ -28,8 +27,12 @@ from logitlab.features.boosting.tree.diagram_view import (
     tree_chart,
 )
 from logitlab.features.boosting.tree.growth import Growth, residuals_of
-from logitlab.features.boosting.tree.named_tree import checked_on_rows
-from logitlab.features.boosting.tree.node_figure import gain_figures, residuals_figure
+from logitlab.features.boosting.tree.named_tree import Stage, checked_on_rows
+from logitlab.features.boosting.tree.node_figure import (
+    COVER_RESULTS,
+    gain_figures,
+    residuals_figure,
+)
 from logitlab.features.boosting.tree.node_view import MOST_WRITTEN_OUT, cover_formula, sample_note
 from logitlab.features.boosting.tree.rules_view import (
     level_tick,
@@ -144,7 +147,7 @@ def _cover_step(study: Study, growth: Growth) -> list[Block]:
             tidied(each.smaller_cover),
             tidied(whole - each.smaller_cover),
             tidied(each.gain),
-            say("too little cover") if is_refused else say("allowed"),
+            COVER_RESULTS[not is_refused],
         ]
         for name, each, is_refused in zip(names, tried, refused, strict=True)
     ]

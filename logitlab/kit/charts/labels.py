@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 from logitlab.text.escaping import isolated
 from logitlab.text.message import Phrase
@@ -13,15 +14,16 @@ SLACK = 1.15  # `text_width` errs on the wide side by about this much
 
 def text_width(text: str, size: float) -> float:
     """The text's width in pixels in Arial, erring on the wide side."""
+    return size * sum(map(_width, text))
 
-    def width(character: str) -> float:
-        if unicodedata.east_asian_width(character) in "WF" or character in "mwMW@%…—":
-            return 1.0
-        if character in " .,:;!'|iljtfr()[]-":
-            return 0.32
-        return 0.58 if character.islower() or character.isdigit() else 0.76
 
-    return size * sum(map(width, text))
+@lru_cache(maxsize=4096)
+def _width(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF" or character in "mwMW@%…—":
+        return 1.0
+    if character in " .,:;!'|iljtfr()[]-":
+        return 0.32
+    return 0.58 if character.islower() or character.isdigit() else 0.76
 
 
 def shortened(phrase: Phrase, pixels: float, size: float = 12) -> str:

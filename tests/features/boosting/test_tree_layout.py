@@ -7,7 +7,7 @@ import pytest
 from logitlab.features.boosting.training import run_of, trees_of
 from logitlab.features.boosting.tree.diagram_figure import Overview, layouts_of
 from logitlab.features.boosting.tree.diagram_layout import BOLD, FONT, cut_to, top_down
-from logitlab.features.boosting.tree.diagram_view import boxes_of, overview_nodes, tree_chart
+from logitlab.features.boosting.tree.diagram_view import boxes_of, tree_chart
 from logitlab.features.boosting.tree.growth import Growth
 from logitlab.features.boosting.tree.named_tree import named_tree
 from logitlab.features.boosting.tree.rules_view import rounded
@@ -106,7 +106,7 @@ def test_the_class_mix_is_that_of_the_rows_a_node_grew_on(share):
 
 def test_the_overview_keeps_yes_on_the_left_and_each_parent_between_its_children():
     tree = tree_of(grown(8))
-    xs = Overview(overview_nodes(tree, "finished")).xs
+    xs = Overview(tree, "finished").xs
     assert len(xs) == len(tree.nodes)
     for node in tree.rules:
         yes, no = tree.answers(node)

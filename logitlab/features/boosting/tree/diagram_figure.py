@@ -20,6 +20,8 @@ from logitlab.features.boosting.tree.diagram_layout import (
     outline,
     top_down,
 )
+from logitlab.features.boosting.tree.named_tree import NamedTree, Stage
+from logitlab.features.boosting.tree.rules_view import node_label
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -35,21 +37,17 @@ from logitlab.kit.charts.theme import (
     line,
 )
 from logitlab.preparing.dataset import Observations
-from logitlab.text.message import Message, Phrase, say, strung
+from logitlab.text.message import Phrase, say, strung
 
 METER_COLOURS = {"gain": faded(ACCENT, 0.3), "cover": faded(MUTED, 0.35)}
 Shape = dict[str, Any]
-
-
 OVERVIEW_HEIGHT = 76  # in pixels
 OVERVIEW_AXES: dict[str, Any] = {"xaxis": "x2", "yaxis": "y2"}
-
-
 KEY_HEIGHT = 22  # the height of the line that names the classes, in pixels
 KEY_WIDTH, PHONE_WIDTH, PROJECTOR_WIDTH, LIST_WIDTH = 260, 360, 700, 900
 MOST_CLASSES = 6
 MOST_LEVELS = 4  # beyond these, a drawing from the top down is soon too tall
-MOST_LEAVES_ABREAST = 64  # in a saved picture, which is then about 9,000 pixels wide
+MOST_LEAVES_ABREAST = 64  # in a saved picture; every tree of depth 6 has at most these
 HIDDEN = {"visible": False, "fixedrange": True}
 
 
@@ -193,78 +191,52 @@ def _dotted(frame: Area) -> Shape:
     return {"type": "rect", "line": line, "layer": "below", **corners}
 
 
-@dataclass(frozen=True, kw_only=True)
-class OverviewNode:
-    """A node of the overview."""
-
-    node: int
-    name: Message
-    children: tuple[int, ...]
-    depth: int
-    leaf_output: float
-    removed: bool
-
-
 class Overview:
-    def __init__(self, nodes: Sequence[OverviewNode]) -> None:
-        """`nodes` are depth first. Leaves are evenly spaced, with parents above their children."""
-        self.nodes = {each.node: each for each in nodes}
-        ends = [each.node for each in nodes if not each.children]
-        self.xs = {node: round((place + 0.5) / len(ends), 4) for place, node in enumerate(ends)}
-        for each in reversed(nodes):
-            if each.children:
-                self.xs[each.node] = round(sum(self.xs[child] for child in each.children) / 2, 4)
+    """The whole tree in dots. Leaves are evenly spaced, with parents above their children."""
 
-    @property
-    def depth(self) -> int:
-        return max(each.depth for each in self.nodes.values())
+    def __init__(self, tree: NamedTree, stage: Stage) -> None:
+        self.tree, self.stage, self.nodes = tree, stage, tree.in_order()
+        self.depths: list[int] = tree.nodes["depth"].tolist()
+        ends = [node for node in self.nodes if node not in tree.rules]
+        self.xs = {node: round((place + 0.5) / len(ends), 4) for place, node in enumerate(ends)}
+        for node in reversed(self.nodes):
+            if children := tree.answers(node):
+                self.xs[node] = round(sum(self.xs[child] for child in children) / 2, 4)
 
     def traces(self, style: DiagramStyle) -> list[Trace]:
-        nodes = list(self.nodes.values())
-        colours = [
-            ACCENT if style.highlights(s.node) else style.colour_of(s.leaf_output) for s in nodes
-        ]
+        tree, stage = self.tree, self.stage
+        colours = {
+            node: ACCENT if style.highlights(node) else style.colour_of(tree.output_at(node, stage))
+            for node in self.nodes
+        }
         marker = {
-            "color": [CLEAR if s.removed else c for s, c in zip(nodes, colours, strict=True)],
-            "size": [9 if each.node == style.chosen else 5 for each in nodes],
-            "line": {"color": colours, "width": 0.6},
+            "color": [CLEAR if tree.is_removed(n, stage) else colours[n] for n in self.nodes],
+            "size": [9 if node == style.chosen else 5 for node in self.nodes],
+            "line": {"color": list(colours.values()), "width": 0.6},
             "opacity": 1,
         }
         points = dots(
-            [self.xs[each.node] for each in nodes],
-            [each.depth for each in nodes],
+            [self.xs[node] for node in self.nodes],
+            [self.depths[node] for node in self.nodes],
             marker=marker,
-            customdata=list(self.nodes),
-            hovertext=[plain(each.name) for each in nodes],
+            customdata=self.nodes,
+            hovertext=[plain(node_label(tree, node)) for node in self.nodes],
             hovertemplate=hover("%{hovertext}"),
             **OVERVIEW_AXES,
         )
-        return [self._branches(), points]
-
-    def _branches(self) -> Trace:
-        x: list[float | None] = []
-        y: list[int | None] = []
-        for each in self.nodes.values():
-            for child in each.children:
-                x += [self.xs[each.node], self.xs[child], None]
-                y += [each.depth, each.depth + 1, None]
-        return line(x, y, colour=faded(MUTED, 0.6), width=1, hoverinfo="skip", **OVERVIEW_AXES)
+        edges = [(node, child) for node in self.nodes for child in tree.answers(node)]
+        x = [each for a, b in edges for each in (self.xs[a], self.xs[b], None)]
+        y = [each for a, b in edges for each in (self.depths[a], self.depths[b], None)]
+        branches = line(x, y, colour=faded(MUTED, 0.6), width=1, hoverinfo="skip", **OVERVIEW_AXES)
+        return [branches, points]
 
     def window(self, drawn: Collection[int]) -> Shape:
         """The rectangle around the nodes that the main diagram shows."""
-        xs, depths = [self.xs[n] for n in drawn], [self.nodes[n].depth for n in drawn]
-        return {
-            "type": "rect",
-            "xref": "x2",
-            "yref": "y2",
-            "x0": min(xs) - 0.01,
-            "x1": max(xs) + 0.01,
-            "y0": min(depths) - 0.5,
-            "y1": max(depths) + 0.5,
-            "fillcolor": faded(ACCENT, 0.12),
-            "line": {"color": ACCENT, "width": 1},
-            "layer": "below",
-        }
+        xs, depths = [self.xs[n] for n in drawn], [self.depths[n] for n in drawn]
+        across = {"xref": "x2", "x0": min(xs) - 0.01, "x1": max(xs) + 0.01}
+        down = {"yref": "y2", "y0": min(depths) - 0.5, "y1": max(depths) + 0.5}
+        look = {"fillcolor": faded(ACCENT, 0.12), "line": {"color": ACCENT, "width": 1}}
+        return {"type": "rect", "layer": "below", **across, **down, **look}
 
 
 def tree_figure(
@@ -296,7 +268,9 @@ def whole_figure(boxes: Sequence[Box], style: DiagramStyle) -> go.Figure:
         layout = top_down(boxes, math.inf)
     else:
         layout = outline(boxes, LIST_WIDTH + INDENT * max(depths_of(boxes).values()), most_facts=2)
-    return _figure(_drawing(layout, style), boxes, style, paper_bgcolor="white")
+    drawing = _drawing(layout, style)
+    drawing["width"] = max(drawing["width"], PHONE_WIDTH)  # which leaves room for the key
+    return _figure(drawing, boxes, style, paper_bgcolor="white")
 
 
 def _figure(
@@ -351,7 +325,7 @@ def _drawing(layout: Layout, style: DiagramStyle, *more_shapes: Shape) -> dict[s
 def _overview_axes(overview: Overview | None, share: float) -> dict[str, Any]:
     if not overview:
         return {}
-    down = {"range": [overview.depth + 0.7, -1.4], "domain": [0, share], "anchor": "x2"}
+    down = {"range": [max(overview.depths) + 0.7, -1.4], "domain": [0, share], "anchor": "x2"}
     return {"xaxis2": HIDDEN | {"range": [-0.015, 1.015], "anchor": "y2"}, "yaxis2": HIDDEN | down}
 
 

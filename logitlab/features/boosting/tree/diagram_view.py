@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 import plotly.graph_objects as go
 
@@ -16,14 +15,14 @@ from logitlab.features.boosting.tree.diagram_figure import (
     MOST_CLASSES,
     DiagramStyle,
     Overview,
-    OverviewNode,
     class_key,
     tree_figure,
     whole_figure,
 )
 from logitlab.features.boosting.tree.diagram_layout import Box, Fact
 from logitlab.features.boosting.tree.growth import CountedTree, GrownTree, Growth, counted_tree
-from logitlab.features.boosting.tree.named_tree import NamedTree, Rule
+from logitlab.features.boosting.tree.named_tree import NamedTree, Rule, Stage
+from logitlab.features.boosting.tree.node_figure import THRESHOLD
 from logitlab.features.boosting.tree.reasons_view import PRUNING_OUTCOMES
 from logitlab.features.boosting.tree.rules_view import (
     answer_words,
@@ -45,7 +44,6 @@ from logitlab.text import counts
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.table import Cell
 
-Stage = Literal["grown", "pruned", "finished"]
 TREE_SETTINGS = (ROUND, S.SHOWN_CLASS)
 HOW_TO_READ = say("How to read the charts")
 NODE_HINT = say("Click a node to explain it.")
@@ -53,7 +51,7 @@ NODE_HEADER = (
     say("Node"),
     say("Split"),
     say("Predictor"),
-    say("Threshold"),
+    THRESHOLD,
     say("If yes"),
     say("If no"),
     say("If missing"),
@@ -127,20 +125,6 @@ def _boxes(tree: NamedTree, nodes: Sequence[int], stage: Stage) -> list[Box]:
     return [_box(tree, node, drawn, nodes[0], largest_gain, stage) for node in nodes]
 
 
-def overview_nodes(tree: NamedTree, stage: Stage) -> list[OverviewNode]:
-    return [
-        OverviewNode(
-            node=node,
-            name=node_label(tree, node),
-            children=tree.answers(node),
-            depth=int(tree.nodes["depth"][node]),
-            leaf_output=_leaf_output(tree, node, stage),
-            removed=_is_removed(tree, node, stage),
-        )
-        for node in tree.in_order()
-    ]
-
-
 def diagram_key(model: BoostedModel, stage: Stage = "finished") -> Message:
     bars = sentences(say("A node's top bar shows the classes of its training rows."), NODE_KEY)
     if stage != "finished":
@@ -186,17 +170,9 @@ def _box(
         edge=answer_words(tree, node),
         cover_share=cover.share,
         mix=tree.class_mix(node, MOST_CLASSES) if isinstance(tree, GrownTree) else (),
-        leaf_output=_leaf_output(tree, node, stage),
-        removed=_is_removed(tree, node, stage),
+        leaf_output=tree.output_at(node, stage),
+        removed=tree.is_removed(node, stage),
     )
-
-
-def _leaf_output(tree: NamedTree, node: int, stage: Stage) -> float:
-    return float(tree.nodes["output"][node]) if stage == "finished" and tree.is_leaf(node) else 0.0
-
-
-def _is_removed(tree: NamedTree, node: int, stage: Stage) -> bool:
-    return stage != "grown" and not tree.tree.survives(node)
 
 
 def _cover(tree: NamedTree, node: int, top: int) -> Fact:
@@ -265,31 +241,22 @@ def _with_exports(
         return whole_figure(_boxes(tree, nodes, stage), style)
 
     header = [*NODE_HEADER, *([say("Rows")] if isinstance(tree, GrownTree | CountedTree) else [])]
-    rows = partial(_node_cells, tree)
-    return with_table(
-        with_whole(diagram, whole), header, lambda: map(rows, sorted(tree.tree.surviving()))
-    )
+    return with_table(with_whole(diagram, whole), header, partial(_node_rows, tree))
 
 
-def _node_cells(tree: NamedTree, node: int) -> list[Cell]:
-    """A node's row under `NODE_HEADER`, and its number of rows if that is known."""
-    facts = tree.nodes[node]
-    cases = [tree.cases(node)] if isinstance(tree, GrownTree | CountedTree) else []
-    if tree.is_leaf(node):
-        return [node, say("leaf"), *[None] * 6, facts["cover"], tree.added(node), *cases]
-    rule = tree.rules[node]
-    return [
-        node,
-        split_words(tree, node),
-        tree.schema.features[tree.schema.terms[rule.column].feature].name,
-        rule.threshold if rule.kind == "below" else None,
-        *tree.answers(node),
-        tree.tree.children(node)[0 if facts["missing_left"] else 1],
-        facts["gain"],
-        facts["cover"],
-        None,
-        *cases,
-    ]
+def _node_rows(tree: NamedTree) -> Iterator[list[Cell]]:
+    """Each node's cells under `NODE_HEADER`, and its number of rows if that is known."""
+    for node in sorted(tree.tree.surviving()):
+        facts = tree.nodes[node]
+        cases = [tree.cases(node)] if isinstance(tree, GrownTree | CountedTree) else []
+        if tree.is_leaf(node):
+            yield [node, say("leaf"), *[None] * 6, facts["cover"], tree.added(node), *cases]
+            continue
+        rule = tree.rules[node]
+        name = tree.schema.features[tree.schema.terms[rule.column].feature].name
+        split = split_words(tree, node), name, rule.threshold if rule.kind == "below" else None
+        children = *tree.answers(node), tree.tree.children(node)[0 if facts["missing_left"] else 1]
+        yield [node, *split, *children, facts["gain"], facts["cover"], None, *cases]
 
 
 def tree_chart(
@@ -298,7 +265,7 @@ def tree_chart(
     """The part of the tree around `node`, or else its top."""
     style = replace(_style(data, label, tree), chosen=node)
     boxes = boxes_of(tree, tree.top_for(node or 0), stage=stage)
-    overview = Overview(overview_nodes(tree, stage)) if tree.is_deep else None
+    overview = Overview(tree, stage) if tree.is_deep else None
     diagram = _with_exports(tree_figure(boxes, style, overview), tree, style, stage)
     if not tree.is_deep:
         return Charts([diagram], None if node is None else select_node)

@@ -14,6 +14,7 @@ from logitlab.kit.plane import Axis, Plane
 from logitlab.preparing.schema import Schema
 
 LEVELS_SHOWN = 3
+Stage = Literal["grown", "pruned", "finished"]  # how far a tree has come
 # With "yes or beyond", values that lie beyond a threshold go the way of the blanks.
 Answer = Literal["yes", "no", "yes or blank", "no or blank", "yes or beyond"]
 
@@ -118,6 +119,14 @@ class NamedTree:
 
     def is_pruned(self, node: int) -> bool:
         return node in self.rules and not self.nodes["splits"][node]
+
+    def is_removed(self, node: int, stage: Stage) -> bool:
+        return stage != "grown" and not self.tree.survives(node)
+
+    def output_at(self, node: int, stage: Stage) -> float:
+        """A finished leaf's output, and otherwise 0."""
+        has_output = stage == "finished" and self.is_leaf(node)
+        return float(self.nodes["output"][node]) if has_output else 0.0
 
     def answer(self, node: int) -> Answer:
         """The answer to the parent's rule that leads to this node."""

@@ -1,6 +1,6 @@
 """A node's charts: its residuals, the gain of each candidate split, and its region."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,6 +10,7 @@ from logitlab.features.boosting.tree.growth import Residuals
 from logitlab.features.boosting.tree.named_tree import AxisIntervals, Region, Rule
 from logitlab.features.boosting.tree.split_report import GainCurve
 from logitlab.features.evaluation.scores import thinned
+from logitlab.kit.charts.exports import with_table
 from logitlab.kit.charts.labels import in_two_lines
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -31,11 +32,11 @@ from logitlab.kit.charts.theme import (
 from logitlab.kit.plane import Plane
 from logitlab.preparing.dataset import Observations
 from logitlab.text.message import Message, say, say_as
+from logitlab.text.table import Cell
 
 FEW_ROWS = 12
 THRESHOLD = say_as("of a split", "Threshold")
-
-
+COVER_RESULTS = {True: say("allowed"), False: say("too little cover")}
 HEIGHT = 260
 WHOLE_HEIGHT = AxisIntervals(np.array([-1.0, 2.0]), np.array([True]))  # of a probability axis
 Span = tuple[float, float]
@@ -114,27 +115,31 @@ def gain_figures(
     gains = np.concatenate([[0.0], blanks, *(curve.gain for curve in curves)])
     room = 0.1 * float(np.ptp(gains)) or 1.0
     y = axis(say("Gain"), range=[gains.min() - room, gains.max() + room])
-    figures = []
-    for curve in curves:
+
+    def chart(curve: GainCurve) -> go.Figure:
+        splits: Iterable[Cell]
         if isinstance(curve.x, list):
-            names = list(map(name_of, curve.x))
+            splits = names = list(map(name_of, curve.x))
             across = named_axis(say("Split"), names, 130, range=[-0.6, len(names) - 0.4])
             traces = _gains(curve, np.arange(float(len(names))), "markers")
         else:
-            across, traces = (
-                feature_axis(curve.feature, THRESHOLD),
-                _gains(curve, curve.x, "lines+markers"),
-            )
-        figures.append(figure(list(traces), across, y, curve.feature.title, height=330))
-    return figures
+            splits, across = curve.x, feature_axis(curve.feature, THRESHOLD)
+            traces = _gains(curve, curve.x, "lines+markers")
+        return with_table(
+            figure(list(traces), across, y, curve.feature.title, height=330),
+            [curve.feature.name, say("Gain"), say("Result")],
+            lambda: zip(splits, curve.gain, map(COVER_RESULTS.get, curve.allowed), strict=True),
+        )
+
+    return list(map(chart, curves))
 
 
 def _gains(curve: GainCurve, x: Floats, mode: str) -> Iterator[Trace]:
     allowed, gain, size = curve.allowed, curve.gain, 9 if len(x) <= 20 else 3
-    yield dots(x[allowed], gain[allowed], say("allowed"), ACCENT, size=size, mode=mode)
+    yield dots(x[allowed], gain[allowed], COVER_RESULTS[True], ACCENT, size=size, mode=mode)
     if not allowed.all():
         yield dots(
-            x[~allowed], gain[~allowed], say("too little cover"), MUTED, symbol="x-thin", size=7
+            x[~allowed], gain[~allowed], COVER_RESULTS[False], MUTED, symbol="x-thin", size=7
         )
     if curve.blank_gain is not None:
         ends, level = [x.min(), x.max()], [curve.blank_gain] * 2
