@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from numbers import Integral, Real
+from typing import cast
 
 import pandas as pd
 
@@ -69,8 +70,8 @@ def _numbers_in(cell: object) -> dict[str, float]:
     """The cell's `value`, and an interval's `low` and `high`, as far as it has them."""
     if isinstance(cell, Numeral | Tidied):
         return {"value": cell.value}
-    if isinstance(cell, float | int | Real):
-        return {"value": cell}
+    if isinstance(cell, Real):
+        return {"value": cast(float, cell)}
     if not (isinstance(cell, Message) and cell.is_figure):
         return {}
     named = {name: _numbers_in(value) for name, value in cell.values}

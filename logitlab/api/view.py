@@ -53,13 +53,15 @@ class View:
 
     def show(self, *, standalone: bool = False) -> None:
         """Draws it in a notebook. A `standalone` view holds its own copy of Plotly."""
-        from logitlab.api import notebook  # only a notebook is sure to have IPython
+        from IPython.display import display  # only a notebook is sure to have IPython
+
+        from logitlab.api import notebook
 
         is_shared = not standalone and notebook.outputs_share_a_page()
         if is_shared and charts_in(self._blocks):
             notebook.shared_plotly().move_here()
         html = self._html(standalone=not is_shared)
-        notebook.display({"text/html": html, "text/plain": repr(self)}, raw=True)
+        display({"text/html": html, "text/plain": repr(self)}, raw=True)
 
     def _ipython_display_(self) -> None:
         self.show()

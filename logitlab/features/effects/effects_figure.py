@@ -114,7 +114,7 @@ def effect_figure(
     )
     picture = figure(traces, across, up, height=HEIGHT)
     with_ghost(picture, modelled, scale=(tuple(effect.bins.names), tuple(groups)))
-    header = [*([say("Group")] if groups else []), column.name, say("Probability")]
+    header: list[Phrase] = [*([say("Group")] if groups else []), column.name, say("Probability")]
     rows = partial(_effect_rows, effect, column, groups)
     return with_table(picture, header, rows)
 

@@ -70,11 +70,11 @@ def _facts(model: TrainedTrees) -> Iterator[list[Cell]]:
     if trained.best_iteration is not None:
         yield [say("Best round"), trained.best_iteration + 1]
     yield [say("Leaves in use"), summary_of(trained).leaves]
-    first = joined(map(exact, trained.ensemble.first_leaf), 12)
+    first = list(map(exact, trained.ensemble.first_leaf))
     if model.several_classes:
-        yield [say("Base scores, as logits"), first]
+        yield [say("Base scores, as logits"), joined(first, 12)]
     else:
-        yield [say("Base score, as log-odds"), first]
+        yield [say("Base score, as log-odds"), *first]
     if trained.scale_pos_weight != 1:
         yield ["scale_pos_weight", exact(trained.scale_pos_weight)]
     yield [say("Columns"), joined(trained.names, 60)]
