@@ -12,6 +12,7 @@ from logitlab import explore
 from logitlab.api.tables import frame_of
 from logitlab.api.view import View
 from logitlab.catalog import MODEL_PAGES
+from logitlab.features.boosting.settings import IMPORTANCE, WALK
 from logitlab.features.evaluation.settings import EVALUATION
 from logitlab.text.message import as_figure, say
 from logitlab.text.numbers import p_value, percent, ratio, tidied
@@ -62,7 +63,7 @@ def xgboost(numbers):
 def test_no_tab_of_the_samples_gives_numbers_as_text(page):
     checked = 0
     for name, tab in MODEL_PAGES[page].tabs.items():
-        switch = EVALUATION if EVALUATION in tab.settings else tab.part
+        switch = next((s for s in (EVALUATION, WALK, IMPORTANCE) if s in tab.settings), tab.part)
         for part in [{switch.key: each} for each in switch.options] if switch else [{}]:
             shown = study(page, n_estimators=3, iterations=20, **part)
             for table in View(tab.label, view(shown, name)).tables:

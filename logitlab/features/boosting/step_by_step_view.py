@@ -41,11 +41,11 @@ SHRUNK_SUM = say("T is Σr moved α towards 0.")
 FIVE_STEPS = TextTable(
     [say("Step"), say("Boosting at a glance")],
     [
-        ["1", say("Start with the first leaf: one probability for every row.")],
-        ["2", say("Find each row's residual.")],
-        ["3", say("Grow a tree on the residuals, and prune it.")],
-        ["4", say("Add η × each leaf's output, to get new probabilities.")],
-        ["5", say("Repeat from step 2, until it is time to stop.")],
+        [1, say("Start with the first leaf: one probability for every row.")],
+        [2, say("Find each row's residual.")],
+        [3, say("Grow a tree on the residuals, and prune it.")],
+        [4, say("Add η × each leaf's output, to get new probabilities.")],
+        [5, say("Repeat from step 2, until it is time to stop.")],
     ],
 )
 
