@@ -23,11 +23,12 @@ __all__ = [
     "fit_one_vs_rest",
     "fit_softmax",
     "regularization_path",
+    "save_pipeline",
     "to_xgboost_json",
 ]
 
 if TYPE_CHECKING:
-    from logitlab.api.lab import Lab, explore
+    from logitlab.api.lab import Lab, explore, save_pipeline
     from logitlab.api.view import View
 else:
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Floats32, Ints
 from core.boosting.model import BoostingFit, Ensemble
-from core.boosting.objective import residuals_and_covers, row_weights
+from core.boosting.objective import row_weights
 from core.boosting.rounds import sample_for_tree
 from core.boosting.tree import NODE
 from core.linear.losses import losses_and_probabilities, targets_for
@@ -45,7 +45,7 @@ def tree_inputs(
     sample = sample_for_tree(fit.params, X.shape, round_index, output, counts)
     if weight is not None and sample.shares is not None:
         weight = weight * sample.shares
-    residual, cover = residuals_and_covers(targets, p, weight)[output].T
+    residual, cover = fit.residuals_and_covers(targets, p, weight)[output].T
     in_sample = np.ones(len(X), dtype=bool) if sample.rows is None else sample.rows
     return TreeInputs(
         log_odds=log_odds,

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from core import progress
 from core.arrays import Floats, Floats32, as_matrix_with_gaps
+from core.boosting.objective import residuals_and_covers
 from core.boosting.params import BoostingParams
 from core.boosting.tree import Tree, add_outputs
 from core.linear.losses import class_probabilities
@@ -25,6 +26,7 @@ class Ensemble:
     first_leaf: Floats
     trees: tuple[Tree, ...]
     output_scale: float = 1.0  # η; or 1 if the outputs already hold it, as XGBoost stores them
+    covers_by_residual: bool = False  # |y − p|, which XGBoost has for a softmax from 3.5 on
 
     @property
     def outputs(self) -> int:
@@ -46,6 +48,13 @@ class Ensemble:
             for k in range(self.outputs):
                 self.add_tree(self.tree(index, k), X, log_odds[k])
             yield log_odds
+
+    def residuals_and_covers(self, targets: Floats, p: Floats, weights: Floats | None) -> Floats:
+        """Returns (outputs, rows, 2), with the covers that its trees were grown on."""
+        pairs = residuals_and_covers(targets, p, weights)
+        if self.covers_by_residual:  # in a form that also holds where a target is a probability
+            pairs[..., 1] = (targets + p - 2 * targets * p) * (1 if weights is None else weights)
+        return pairs
 
     def add_tree(self, tree: Tree, X: Floats32, log_odds: Floats) -> None:
         add_outputs(tree.nodes, X, self.output_scale, log_odds)

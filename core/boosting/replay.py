@@ -9,7 +9,6 @@ import numpy as np
 
 from core.arrays import Array, Floats, Floats32, Ints
 from core.boosting.model import Ensemble
-from core.boosting.objective import residuals_and_covers
 from core.boosting.trained import leaves_of
 from core.boosting.tree import Tree
 from core.linear.losses import losses_and_probabilities
@@ -62,7 +61,7 @@ def replayed_sums(
     for step, log_odds in zip(range(ensemble.rounds), ensemble.stages(X), strict=False):
         if step % steps_per_round == 0:
             _, p = losses_and_probabilities(log_odds, targets)
-            pairs = residuals_and_covers(targets, p, weights)
+            pairs = ensemble.residuals_and_covers(targets, p, weights)
         for output in range(ensemble.outputs):
             tree = ensemble.tree(step, output)
             yield Sums(tree.nodes, *node_totals(tree, X, *pairs[output].T, weights))

@@ -1,11 +1,7 @@
-"""A DataFrame or an XGBoost object as a file, like any upload; and the settings in its dtypes."""
+"""A DataFrame as a file, like any upload; and the settings in its dtypes."""
 
-import json
-import math
-import os
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, cast, runtime_checkable
+from typing import Any, Protocol, TypeVar, cast, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -13,8 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pandas.api import types
 
-from logitlab.api.options import as_text, file_at
-from logitlab.errors import DataError
+from logitlab.api.options import as_text
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Changes, Settings
@@ -27,12 +22,7 @@ from logitlab.reading.table import Table
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say
 
-if TYPE_CHECKING:
-    import xgboost
-
 T = TypeVar("T")
-AnyTrained: TypeAlias = "xgboost.Booster | xgboost.XGBModel | str | os.PathLike[str]"
-MODEL_NAME = "model.ubj"
 FRAME_NAME = "DataFrame"
 READING = Settings({S.DECIMAL.key: "point"})  # or 1.234 could be taken for 1,234
 FEW_LEVELS = 20
@@ -157,35 +147,3 @@ def _first_category(column: Column, series: "pd.Series[Any]", settings: Settings
     keys = (label_key(as_text(each)) for each in series.cat.categories)
     first = next((levels[key] for key in keys if key in levels), None)
     return [f"{column.name}={first}"] if first and first != column.labels.names[0] else []
-
-
-@dataclass(frozen=True)
-class SavedModel:
-    file: File
-    all_rounds: bool = False  # whether its own `predict` goes on past the best round
-
-
-def saved_model(model: AnyTrained) -> SavedModel:
-    if isinstance(model, str | os.PathLike):
-        return SavedModel(file_at(Path(model).expanduser()))
-    import xgboost  # slow to import, though whoever has such an object has paid for that
-
-    if isinstance(model, xgboost.Booster):
-        return SavedModel(_booster_file(model), all_rounds=model.attr("best_iteration") is not None)
-    if not isinstance(model, xgboost.XGBModel):
-        refusal = say(
-            "Give an XGBClassifier, a Booster or a path as the trained model, not {kind}.",
-            kind=type(model).__name__,
-        )
-        raise TypeError(str(refusal))
-    if not model.__sklearn_is_fitted__():
-        raise DataError(say("This model has not been trained; call its fit first."))
-    booster = model.get_booster()
-    if model.missing is not None and not math.isnan(model.missing):
-        booster = booster.copy()  # its file would lack `missing`, which 1.7 saved in this way
-        booster.set_attr(scikit_learn=json.dumps({"missing": float(model.missing)}))
-    return SavedModel(_booster_file(booster))
-
-
-def _booster_file(booster: "xgboost.Booster") -> File:
-    return File(MODEL_NAME, bytes(booster.save_raw("ubj")))

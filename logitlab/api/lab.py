@@ -6,12 +6,11 @@ import webbrowser
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from logitlab.api import frames
-from logitlab.api.frames import AnyTrained, saved_model
 from logitlab.api.options import (
     AS_KEYWORDS,
     OPTIONS,
@@ -32,6 +31,7 @@ from logitlab.api.options import (
     settings_of,
     trained_page,
 )
+from logitlab.api.saving import AnyTrained, pipeline_file, saved_model
 from logitlab.api.serving import address_with
 from logitlab.api.view import View
 from logitlab.catalog import MODEL_PAGES
@@ -62,6 +62,9 @@ from logitlab.text.message import Message, say
 from logitlab.visit.address import unused_values
 from logitlab.visit.own_files import fingerprint_of
 
+if TYPE_CHECKING:
+    from sklearn.pipeline import Pipeline
+
 Data = pd.DataFrame | str | os.PathLike[str]
 
 
@@ -76,7 +79,7 @@ def explore(
 ) -> "Lab":
     """Fits a model to a DataFrame or a file; or opens one that is `trained`, with or without data.
 
-    `trained` is an XGBClassifier, a Booster, or the path of its JSON or UBJSON.
+    `trained` is an XGBClassifier, a Booster, a Pipeline that ends in one, or the path of its file.
     `model` is logistic, multiclass, regularization, boosting or compare. Every other setting
     has the name of its link parameter, as in `max_depth=4` or `features=["age", "sex"]`.
     `lang="ko"` gives notes, errors, views and reports in Korean.
@@ -87,7 +90,7 @@ def explore(
             check_among("model", model, MODEL_PAGES)
         data = frames.as_pandas(data)
         frame = data.copy(deep=False) if isinstance(data, pd.DataFrame) else None
-        saved = None if trained is None else saved_model(trained)
+        saved = None if trained is None else saved_model(trained, frame)
         if saved and saved.all_rounds:
             texts = {"all_rounds": ["True"], **texts}
         file = None if data is None and saved else _file(data)
@@ -101,6 +104,24 @@ def explore(
         study, doubts = inputs.study()
         _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
     return Lab(replace(inputs, model=study.page.name), study, lang)
+
+
+def save_pipeline(
+    pipeline: "Pipeline",
+    X: Any,
+    path: str | os.PathLike[str],
+    *,
+    classes: Iterable[object] = (),
+) -> Path:
+    """Writes a fitted scikit-learn Pipeline that ends in an XGBClassifier as JSON, with no pickle.
+
+    `X` is some rows as the pipeline takes them. They are not saved: their dtypes say how it rounds.
+    `classes` names the classes in the model's order, as a LabelEncoder's `classes_` does.
+    """
+    file = pipeline_file(pipeline, pd.DataFrame(frames.as_pandas(X)), list(classes))
+    trained_page().check(file)
+    Path(path).write_bytes(file.content)
+    return Path(path)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -168,8 +189,7 @@ class Lab:
             new = frames.as_pandas(new)
             if isinstance(new, pd.DataFrame):
                 how = frames.READING.changed({S.DATE_ORDER: how[S.DATE_ORDER]})
-            study, table = self._to_score(_file(new), how)
-            table = with_factors(table, factors)
+            study, table = self._to_score(_file(new), how, factors)
             model = only_model(study, AS_KEYWORDS)
             scored = scored_frame(study, model, table, contributions=contributions)
             matching = () if study is self._study else model.schema.notes
@@ -187,12 +207,14 @@ class Lab:
         added[predicted] = added[predicted].map(self._labels())
         return pd.concat([own, added], axis=1)
 
-    def _to_score(self, file: File, how: Settings) -> tuple[AnyStudy, Table]:
+    def _to_score(
+        self, file: File, how: Settings, factors: tuple[str, ...]
+    ) -> tuple[AnyStudy, Table]:
         """The study to score with, and the file's table. A model without data is matched to it."""
         study = self._study
         if study.trained is None or study.data.has_rows:
-            return study, table_to_score(study, file, how)
-        table = trained_page().read_table(study.trained.file, file, how)
+            return study, with_factors(table_to_score(study, file, how), factors)
+        table = with_factors(trained_page().read_table(study.trained.file, file, how), factors)
         return self._inputs.trained_study(file.name, table), table
 
     def _labels(self) -> dict[str, object]:

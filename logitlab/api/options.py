@@ -307,6 +307,7 @@ def _inapplicable(study: AnyStudy, keys: list[str], spelling: Spelling) -> Itera
         setting, flag = OPTIONS[key], spelling.name(key)
         of_target = setting in (*S.NEEDING_A_TARGET, S.POSITIVE) or setting not in settings
         of_rows = setting in (*study.page.preparing, *S.READING, S.ROW)
+        of_rows &= setting is not S.MISSING_CODES  # they also serve the rows that it will score
         if (of_target and not isinstance(data, Dataset)) or (of_rows and not data.has_rows):
             yield _lacking(flag, study, spelling)
         elif setting is S.FEATURES and not study.trained.by_position:

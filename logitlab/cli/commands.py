@@ -96,9 +96,11 @@ def predict(arguments: list[str]) -> int:
 
 def _scored_bytes(given: dict[str, Any]) -> bytes:
     how = {key.removeprefix(NEW): value for key, value in given.items() if key.startswith(NEW)}
-    study, table = _trained({**given, **how}) if "trained" in given else _fitted(given, how)
+    factors = parsed(MULTIPLY, how.get(MULTIPLY.key, []), AS_FLAGS)
+    study, table = (
+        _trained({**given, **how}, factors) if "trained" in given else _fitted(given, how, factors)
+    )
     model = only_model(study, AS_FLAGS)
-    table = with_factors(table, parsed(MULTIPLY, how.get(MULTIPLY.key, []), AS_FLAGS))
     with saying_how_to_answer(AS_FLAGS, NEW):
         content = scored_csv(study, model, table, contributions=given["contributions"])
     of_model = (*study.trained.notes, *model.schema.notes) if study.trained else ()
@@ -108,16 +110,19 @@ def _scored_bytes(given: dict[str, Any]) -> bytes:
     return content
 
 
-def _fitted(given: dict[str, Any], how: dict[str, Any]) -> tuple[AnyStudy, Table]:
+def _fitted(
+    given: dict[str, Any], how: dict[str, Any], factors: tuple[str, ...]
+) -> tuple[AnyStudy, Table]:
     study = study_from(given["train"], given)
-    return study, table_to_score(study, file_at(given["new"]), settings_of(texts_of(how), AS_FLAGS))
+    table = table_to_score(study, file_at(given["new"]), settings_of(texts_of(how), AS_FLAGS))
+    return study, with_factors(table, factors)
 
 
-def _trained(given: dict[str, Any]) -> tuple[AnyStudy, Table]:
+def _trained(given: dict[str, Any], factors: tuple[str, ...]) -> tuple[AnyStudy, Table]:
     """A trained model's study on NEW. Without a target in it, --classes names the classes."""
     names = None if S.TARGET.key in given else given.pop(S.CLASS_ORDER.key, None)
     settings, model = settings_of(texts_of(given), AS_FLAGS), file_at(given["trained"])
-    table = trained_page().read_table(model, file_at(given["new"]), settings)
+    table = with_factors(trained_page().read_table(model, file_at(given["new"]), settings), factors)
     study = checked_trained_study(
         model, given["new"].name, table, settings, model=given["model"], spelling=AS_FLAGS
     )

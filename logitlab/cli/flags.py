@@ -27,7 +27,9 @@ from logitlab.text.lists import quoted
 from logitlab.text.message import SOURCE_LANGUAGE, say, speaking
 
 TABLE_HELP = "Delimited text, a workbook, Parquet or JSON records, packed or not."
-TRAINED_HELP = "An XGBoost model, as JSON or UBJSON, to use in place of fitting one."
+TRAINED_HELP = (
+    "An XGBoost model (JSON or UBJSON) or a saved pipeline, to use in place of fitting one."
+)
 
 
 def flag(key: str) -> str:

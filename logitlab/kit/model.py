@@ -89,6 +89,13 @@ class TrainedModel(Model, Protocol):
     def by_position(self) -> bool:
         """Whether its columns were matched by their order, for want of names."""
 
+    @property
+    def own_codes(self) -> Sequence[str]:
+        """The missing-value codes that it applies to its inputs, and so no table must."""
+
+    def check_rows(self, values: Floats) -> Message:
+        """A note if new rows have drifted. Raises DataError if they are not as it means them."""
+
 
 @cached
 def fold_models(data: Dataset, model: Model) -> list[Model | None]:

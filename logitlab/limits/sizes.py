@@ -57,6 +57,13 @@ def check_file_size(size: int) -> None:
     jobs.claim_memory_up_to(READING_BYTES_PER_BYTE * size)
 
 
+def check_model_columns(columns: int) -> None:
+    TERMS.check(
+        columns,
+        lambda limit: say("This model has more than the limit of {limit:,} columns.", limit=limit),
+    )
+
+
 def check_file_rows(rows: int) -> None:
     ROWS.check(
         rows, lambda limit: say("This file has more than the limit of {limit:,} rows.", limit=limit)

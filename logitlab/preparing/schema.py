@@ -79,7 +79,6 @@ class Schema:
     # For each logged number, what stands in for anything smaller: zero has no logarithm.
     floors: Mapping[int, float] = field(default_factory=dict)
     keeps_blanks: bool
-    blank_value: float | None = None  # a number that an opened model takes for a blank
     notes: tuple[Message, ...]
 
     @property
@@ -134,8 +133,6 @@ class Schema:
             progress.checkpoint()
             factors = self.factors(values[block if rows is None else rows[block]])
             matrix[block] = self._columns(factors, block.stop - block.start).T
-        if self.blank_value is not None:
-            matrix[matrix == self.blank_value] = np.nan
         return matrix
 
     def factors(self, values: Floats) -> dict[Factor, Array]:
@@ -178,6 +175,8 @@ class Schema:
         columns = np.empty((len(self.terms), rows))
         for column, term in zip(columns, self.terms, strict=True):
             column[:] = product_of(term, factors)
+            if term.recoding:
+                column[:] = term.recoding.apply(column)
         return columns
 
 

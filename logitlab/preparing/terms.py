@@ -1,11 +1,13 @@
 """A model's columns. Each term is a product of factors, and each factor comes from one feature."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from core.arrays import Ints
+from core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,23 @@ class Blank:
 Factor = Amount | Bend | Indicator | Code | Blank
 
 
+@dataclass(frozen=True, eq=False)
+class Recoding:
+    """What a model that was trained elsewhere does to a term's values before its trees see them."""
+
+    apply: Callable[[Floats], Floats]
+    fill: float = math.nan  # of a number's missing values
+    as_missing: float | None = (
+        None  # a number that goes down each split's branch for missing values
+    )
+
+
 @dataclass(frozen=True)
 class Term:
     name: str
     factors: tuple[Factor, ...]
     addition: str = ""  # `A*B`, `square(A)` or `spline(A)`, if it is there at the user's wish
+    recoding: Recoding | None = None
 
     @property
     def feature(self) -> int:

@@ -53,7 +53,7 @@ OTHER_FORMATS = {
         "This is a PDF, whose tables cannot be read here. Get the table as a spreadsheet or CSV"
         " from its source, or copy it into one."
     ),
-    rb'\s*\{\s*"learner"\s*:\s*\{\s*"attributes"': say(
+    rb'\s*\{\s*"learner"\s*:\s*\{\s*"attributes"|\s*\{"pipeline": \{"format"': say(
         "This is an XGBoost model, not a table; open it, unpacked, as a trained model."
     ),
     rb"7z\xbc\xaf|Rar!\x1a|BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|\x1f\x8b": NESTED,

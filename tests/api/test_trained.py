@@ -208,7 +208,7 @@ def test_each_object_predicts_as_it_does_itself():
     ours = logitlab.explore(trained=model).predict(X)["P(1)"]
     assert_equal_probabilities(ours, model.predict_proba(X)[:, 1])
     ours = logitlab.explore(trained=booster).predict(X)["P(1)"]
-    assert_equal_probabilities(ours, booster.predict(xgb.DMatrix(X)))
+    assert_equal_probabilities(ours, booster.predict(xgb.DMatrix(X, missing=-1)))
     assert saved(booster) == before
 
 

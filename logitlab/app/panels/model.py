@@ -20,8 +20,9 @@ from logitlab.visit.scene import Scene
 from logitlab.visit.visit import Visit
 
 PRIVACY = say(
-    'A classifier that XGBoost saved with model.save_model("model.json"), or as .ubj. It is held in'
-    " the server's memory, and is not stored or shared unless you say so."
+    'A classifier that XGBoost saved with model.save_model("model.json"), or a pipeline from'
+    " logitlab.save_pipeline. It is held in the server's memory, and is not stored or shared unless"
+    " you say so."
 )
 
 

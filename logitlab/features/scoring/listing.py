@@ -157,7 +157,7 @@ def _probabilities(rows: Observations | Unlabelled, model: Model) -> Floats:
 def _of_new_file(study: AnyStudy, model: Model) -> Listing:
     table = new_table(study)
     scored = scored_by(study, model, table)
-    used = find_columns(table, layout_of(study), (*own_features(study), study.target))
+    used = find_columns(table, layout_of(study), filter(None, (*own_features(study), study.target)))
     return Listing(
         source="new",
         table=table,

@@ -32,6 +32,8 @@ LIKELY_ENCODINGS = ("cp949", "cp1252")
 
 def layout_of(study: AnyStudy) -> Layout:
     codes, features = study.settings.names(S.MISSING_CODES), study.whole.features
+    if study.trained:
+        codes = tuple(each for each in codes if each not in study.trained.own_codes)
     return _layout(study.table, codes, study.target, features)
 
 

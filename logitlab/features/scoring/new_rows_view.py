@@ -14,7 +14,7 @@ from logitlab.features.scoring.outcomes import (
     outcomes_in,
     with_new_test_rows,
 )
-from logitlab.features.scoring.scored import NewRows, far_values, scored_by
+from logitlab.features.scoring.scored import NewRows, check_new_rows, far_values, scored_by
 from logitlab.kit.model import Model
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.filtering import conditions_of, conditions_text
@@ -33,6 +33,10 @@ def reading_notes(study: AnyStudy, table: Table) -> Iterator[Message]:
     if by_position(table, layout_of(study)) and not is_only_file:
         yield say("Neither file has a header, so the columns are matched by their order.")
     yield from _condition_notes(study, table)
+    if study.trained and (
+        drift := check_new_rows(study, scored_by(study, study.trained, table).rows)
+    ):
+        yield drift
 
 
 def _condition_notes(study: AnyStudy, table: Table) -> Iterator[Message]:
@@ -130,6 +134,12 @@ def _unseen_note(schema: Schema, place: int, unseen: dict[str, int]) -> Message:
 
 def _blank_note(schema: Schema, place: int, blanks: int) -> Message:
     values = {"column": quoted(schema.features[place].name), "rows": counts.rows(blanks)}
+    for term in schema.terms:
+        if term.feature == place and term.recoding and not np.isnan(term.recoding.fill):
+            fill = schema.features[place].shown(term.recoding.fill, 4)
+            return say(
+                "{column} is missing in {rows}; it is filled with {fill}.", fill=fill, **values
+            )
     if schema.sees_blanks(place):
         return say(
             "{column} is missing in {rows}; each split sends them down its branch for missing"

@@ -10,14 +10,14 @@ from core.progress import Task
 from logitlab.errors import AmbiguityError, DataError
 from logitlab.features.scoring.matching import Layout, feature_table
 from logitlab.features.scoring.new_file import layout_of, new_table
-from logitlab.kit.model import Model
+from logitlab.kit.model import Model, TrainedModel
 from logitlab.kit.study import AnyStudy
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Observations
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Reading, read_features
 from logitlab.reading.table import Table
-from logitlab.text.message import Message, say
+from logitlab.text.message import NOTHING, Message, say
 
 BLOCK_ROWS = 65_536  # so that the model's columns never exist for all rows at once
 
@@ -77,12 +77,26 @@ def _scored(model: Model, layout: Layout, table: Table, at_zero: tuple[str, ...]
 
 def scored_by(study: AnyStudy, model: Model, table: Table) -> Scored:
     """The model's probabilities for a new table. A noise column stands at its mean, 0."""
-    return _scored(model, layout_of(study), table, tuple(study.noise_features))
+    scored = _scored(model, layout_of(study), table, tuple(study.noise_features))
+    check_new_rows(study, scored.rows)
+    return scored
+
+
+def check_new_rows(study: AnyStudy, rows: NewRows) -> Message:
+    """A note if rows have drifted from a trained model's. Those it did not mean are refused."""
+    return _checked(study.trained, rows) if study.trained else NOTHING
+
+
+@cached
+def _checked(model: TrainedModel, rows: NewRows) -> Message:
+    return model.check_rows(rows.reading.values)
 
 
 def _rows_of_new_file(study: AnyStudy) -> NewRows:
     noise = tuple(study.noise_features)
-    return _new_rows(study.data.features, layout_of(study), new_table(study), noise)
+    rows = _new_rows(study.data.features, layout_of(study), new_table(study), noise)
+    check_new_rows(study, rows)
+    return rows
 
 
 def new_values(study: AnyStudy) -> Floats | None:

@@ -189,12 +189,13 @@ def _may_be_indicators(trained: TrainedFile) -> list[int]:
     """The columns that no tree splits as it would a count or an amount."""
     excluded = np.zeros(len(trained.names), dtype=bool)
     excluded[list(trained.categories)] = True
+    columns = np.array([each.column for each in trained.inputs])
     for tree in trained.ensemble.trees:
         cut = np.nan_to_num(tree.nodes["threshold"])
         # Halfway, at 1, or, to part off blanks, just beyond the ends.
         is_usual = (cut == 0.5) | (np.abs(cut - np.round(cut)) < 1e-4) & (np.abs(cut) < 2.1)
         is_usual |= np.abs(cut) > 1e38
-        excluded[tree.nodes["feature"][~is_usual | (cut == 2)]] = True
+        excluded[columns[tree.nodes["feature"][~is_usual | (cut == 2)]]] = True
     return [int(place) for place in np.flatnonzero(~excluded)]
 
 

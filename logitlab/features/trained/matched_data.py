@@ -89,7 +89,10 @@ class UnlabelledRows(Observations):
 
     @property
     def titles(self) -> tuple[Phrase, ...]:
-        return tuple(say("class {number}", number=name) for name in self.classes)
+        return tuple(
+            say("class {number}", number=name) if name.isdecimal() else name
+            for name in self.classes
+        )
 
     @property
     def strata(self) -> Ints:
@@ -120,7 +123,7 @@ def _unlabelled(
 ) -> UnlabelledRows:
     return UnlabelledRows(
         key=key,
-        classes=tuple(map(str, range(trained.classes))),
+        classes=trained.class_names or tuple(map(str, range(trained.classes))),
         class_numbers=tuple(range(trained.classes)),
         positive=trained.classes - 1,
         reference=0,
@@ -143,6 +146,8 @@ def data_with_target(
         trained, table, target=choices.target, counting=choices.reserved, features=choices.features
     )
     data = replace(dataset_with(trained, schema, table, choices), is_for_training=False)
+    if not order and set(trained.class_names) == set(data.classes):
+        order = trained.class_names
     return schema, _with_class_order(data, order) if order else data
 
 

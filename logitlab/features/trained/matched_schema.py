@@ -18,7 +18,7 @@ from logitlab.features.trained.column_matching import (
     sources_by_name,
     sources_by_position,
 )
-from logitlab.features.trained.file.read import INDICATOR, Categories, TrainedFile
+from logitlab.features.trained.file.read import INDICATOR, NATIVE_CATEGORY, Categories, TrainedFile
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.pooling import BLANK, OTHER
 from logitlab.preparing.schema import Schema
@@ -92,6 +92,8 @@ def schema_with(
         first = sources[own[0]]
         if first.level is not None:
             matched.append(_indicators(place, [sources[index] for index in own]))
+        elif own[0] in trained.categories and trained.types[own[0]] != NATIVE_CATEGORY:
+            matched.append(_encoded(place, first.column, trained.categories[own[0]].names))
         elif own[0] in trained.categories:
             matched.append(_categorical(place, first.column, trained.categories[own[0]]))
         elif _learnt_fractions(trained, own[0], first.column):
@@ -114,19 +116,42 @@ def _schema(
     members: list[list[int]],
     notes: list[Message],
 ) -> Schema:
+    """`members` has the places among the model's columns of those that each feature gives."""
     factors = {
         index: factor
         for each, own in zip(matched, members, strict=True)
         for index, factor in zip(own, each.factors, strict=True)
     }
+    terms = tuple(
+        Term(trained.names[each.column], (factors[each.column],), recoding=recoding)
+        for each, recoding in zip(trained.inputs, trained.recodings, strict=True)
+    )
     return Schema(
         features=tuple(each.feature for each in matched),
-        terms=tuple(Term(name, (factors[index],)) for index, name in enumerate(trained.names)),
-        groupings={place: each.grouping for place, each in enumerate(matched) if each.grouping},
+        terms=terms,
+        groupings={
+            place: _as_encoded(each.grouping, [term for term in terms if term.feature == place])
+            for place, each in enumerate(matched)
+            if each.grouping
+        },
         keeps_blanks=True,
-        blank_value=trained.missing,
         notes=(*notes, *(note for each in matched for note in each.notes)),
     )
+
+
+def _as_encoded(grouping: Grouping, terms: list[Term]) -> Grouping:
+    """The grouping with unseen and missing values in the level that an encoder makes them."""
+    recodings = [term.recoding for term in terms if term.is_code and term.recoding]
+    if not recodings:
+        return grouping
+    places = np.append(np.arange(len(grouping.names), dtype=float), [-1, np.nan])
+    encoded = np.array([each.apply(places) for each in recodings]).view(np.int64)
+    unseen, blank = (
+        next(iter(np.flatnonzero((encoded[:, :-2] == encoded[:, [at]]).all(axis=0))), -1)
+        for at in (-2, -1)
+    )
+    group_of = np.append(grouping.group_of[:-2], [unseen, blank])
+    return replace(grouping, group_of=group_of, fills_blanks=bool(blank >= 0))
 
 
 def _group_per_level(feature: Feature) -> Grouping:
@@ -139,7 +164,8 @@ def _learnt_fractions(trained: TrainedFile, index: int, column: Column) -> bool:
     if column.kind != "number" or column.numbers.unit != "%" or not trained.ensemble.trees:
         return False
     nodes = np.concatenate([tree.nodes for tree in trained.ensemble.trees])
-    cuts = np.abs(nodes["threshold"][nodes["splits"] & (nodes["feature"] == index)])
+    columns = np.array([each.column for each in trained.inputs])[nodes["feature"]]
+    cuts = np.abs(nodes["threshold"][nodes["splits"] & (columns == index)])
     sizes = np.abs(column.numbers.values[np.abs(column.numbers.values) > 0])
     return bool(len(cuts) and len(sizes) and 10 * np.median(cuts) < np.median(sizes))
 
@@ -174,6 +200,20 @@ def _categorical(place: int, column: Column, saved: Categories) -> _MatchedFeatu
         notes.append(note)
     feature = _with_pandas_blanks(feature_in(column, names), len(names))
     notes += _level_notes(feature, column, known=len(names), dropped=0)
+    return _MatchedFeature(feature, [Code(place)], _group_per_level(feature), tuple(notes))
+
+
+def _encoded(place: int, column: Column, levels: tuple[str, ...]) -> _MatchedFeature:
+    """A category that a pipeline's encoder takes."""
+    feature, notes = _with_pandas_blanks(feature_in(column, levels), len(levels)), []
+    if others := feature.levels[len(levels) :]:
+        note = say(
+            "{column}: the pipeline never saw {levels}, so such rows are encoded as an unknown"
+            " category.",
+            column=quoted(column.name),
+            levels=listed(others),
+        )
+        notes.append(note)
     return _MatchedFeature(feature, [Code(place)], _group_per_level(feature), tuple(notes))
 
 

@@ -11,7 +11,7 @@ from logitlab.features.setup.sampling_view import sampling_controls
 from logitlab.features.setup.shaping_view import shaping_fold, target_controls
 from logitlab.features.trained.column_matching import goes_by_position
 from logitlab.features.trained.matched_data import best_class_order, likely_target
-from logitlab.features.trained.settings import MATCHING
+from logitlab.features.trained.settings import AS_GIVEN, MATCHING
 from logitlab.features.trained.trained_trees import trained_of
 from logitlab.kit import settings as S
 from logitlab.kit.controls import (
@@ -51,6 +51,8 @@ def matching_controls(table: Table, settings: Settings, study: AnyStudy) -> Iter
         label = say("The model's {count:,} columns, in order", count=len(model.contents.names))
         chosen = tuple(name for name in settings.names(S.FEATURES) if name in others)
         yield Several(replace(bind(S.FEATURES, chosen, label), setting=None), others)
+    if settings[AS_GIVEN] or study.new_file or not data.has_rows:  # when rows may have been refused
+        yield usual(settings, AS_GIVEN)
     yield shaping_fold(table, settings)
     if settings[S.TARGET]:
         yield Fold(

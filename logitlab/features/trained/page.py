@@ -15,7 +15,8 @@ from logitlab.features.trained.file.document import looks_like_model
 from logitlab.features.trained.matching_view import matching_controls, trained_offers
 from logitlab.features.trained.replay import Replay
 from logitlab.features.trained.replay_view import replay_in, replay_words, score_caveat
-from logitlab.features.trained.settings import ALL_ROUNDS, MATCHING
+from logitlab.features.trained.settings import ALL_ROUNDS, AS_GIVEN, MATCHING
+from logitlab.features.trained.size import summary_of
 from logitlab.features.trained.trained_model_tab import (
     MODEL_TAB,
     ROUNDS_TAB,
@@ -24,12 +25,7 @@ from logitlab.features.trained.trained_model_tab import (
 )
 from logitlab.features.trained.trained_study import table_for, trained_study
 from logitlab.features.trained.trained_tree_tab import TREE_TAB
-from logitlab.features.trained.trained_trees import (
-    TrainedTrees,
-    contents_of,
-    summary_of,
-    trained_of,
-)
+from logitlab.features.trained.trained_trees import TrainedTrees, contents_of, trained_of
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Words
 from logitlab.kit.controls import Control, Offer
@@ -53,8 +49,7 @@ class TrainedPageModel(PageModel[TrainedTrees]):
 
     @property
     def warnings(self) -> Iterable[Message]:
-        """The note that columns were matched by position, a guess on which every figure rests."""
-        return self.model.schema.notes[:1] if self.model.by_position else ()
+        return self.model.warnings
 
     @property
     def script_caveat(self) -> Message:
@@ -122,6 +117,7 @@ class XGBoostPage(TrainedPage):
             "trees": len(trained.ensemble.trees),
             "leaves": outline.leaves,
             "depth": outline.depth,
+            "pipeline": trained.is_pipeline,
             "by_position": model.by_position,
             "columns": {term.name: schema.features[term.feature].name for term in schema.terms},
             "importance": [
@@ -146,11 +142,21 @@ TRAINED_PAGE = XGBoostPage(
     title=say("XGBoost"),
     sample="moons",
     models=_models,
-    model_settings=(S.THRESHOLD, ALL_ROUNDS),
-    folded_settings=(S.THRESHOLD, ALL_ROUNDS),
+    model_settings=(S.THRESHOLD, ALL_ROUNDS, AS_GIVEN),
+    folded_settings=(S.THRESHOLD, ALL_ROUNDS, AS_GIVEN),
     preparing=MATCHING,
     may_pin=lambda setting: False,  # it is compared with another file, not with other settings
-    of_one_model=(S.GIVEN, S.CLASS_ORDER, S.TYPED, ALL_ROUNDS, ROUND, NODE, SPLIT_FEATURE, STAGE),
+    of_one_model=(
+        S.GIVEN,
+        S.CLASS_ORDER,
+        S.TYPED,
+        ALL_ROUNDS,
+        AS_GIVEN,
+        ROUND,
+        NODE,
+        SPLIT_FEATURE,
+        STAGE,
+    ),
     tabs={
         "model": MODEL_TAB,
         **under(EFFECTS, effects=TREE_EFFECTS_TAB, importance=IMPORTANCE_TAB),

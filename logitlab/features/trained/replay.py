@@ -1,5 +1,6 @@
 """Replaying a trained model on rows: whether it was trained on them, and with what settings."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import islice, pairwise
 from typing import Literal
@@ -20,8 +21,8 @@ from core.linear.losses import targets_for
 from core.weighted_statistics import times
 from logitlab.features.boosting.model import BoostedModel, costs_by_round
 from logitlab.features.boosting.training import TrainingRun, TreeOptions, TreeRows
-from logitlab.features.trained.file.read import TrainedFile
-from logitlab.features.trained.trained_trees import check_replaying, summary_of
+from logitlab.features.trained.file.read import NATIVE_CATEGORY, TrainedFile
+from logitlab.features.trained.size import check_replaying, summary_of
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
@@ -53,9 +54,9 @@ def replay_of(trained: TrainedFile, model: BoostedModel, data: Dataset) -> Repla
     jobs.claim_memory(model.schema.matrix_bytes(len(data.train)))
     X = model.schema.transform(data.values, data.train)
     sums, balanced = _sums_until_mismatch(trained, data, X, balanced=False), False
-    if not _all_match(trained, sums):
+    if not covers_match(trained, sums):
         weighted = _sums_until_mismatch(trained, data, X, balanced=True)
-        if _all_match(trained, weighted):
+        if covers_match(trained, weighted):
             sums, balanced = weighted, True
     rows, first_round = _row_match(trained, sums), sums[: model.ensemble.outputs]
     outcome = _obstacle(trained, sums, rows) or recover(sums)
@@ -78,17 +79,28 @@ def _has_two_logits(trained: TrainedFile) -> bool:
     return trained.classes == 2 and trained.objective.startswith("multi:")
 
 
+def tree_sums(
+    trained: TrainedFile,
+    X: Floats32,
+    targets: Floats,
+    weights: Floats | None,
+    balanced: bool = False,
+) -> Iterator[Sums]:
+    """Yields each tree's sums over the rows, weighted as the model's file says."""
+    weights = row_weights(targets, _weighting(trained, balanced=balanced), weights)
+    trees = replayed_sums(trained.ensemble, X, targets, weights, trained.steps_per_round)
+    if _has_two_logits(trained) and not trained.ensemble.covers_by_residual:
+        return (replace(each, cover=2 * each.cover) for each in trees)
+    return trees
+
+
 def _sums_until_mismatch(
     trained: TrainedFile, data: Dataset, X: Floats32, *, balanced: bool
 ) -> list[Sums]:
     """Each tree's sums over the rows, until covers differ; at least a few trees and a round."""
-    ensemble, targets = trained.ensemble, targets_for(data.y[data.train], trained.classes)
-    counts = times(None, data.weights_of(data.train))
-    weights = row_weights(targets, _weighting(trained, balanced=balanced), counts)
-    trees = replayed_sums(ensemble, X, targets, weights, trained.steps_per_round)
-    if _has_two_logits(trained):
-        trees = (replace(each, cover=2 * each.cover) for each in trees)
-    sums = list(islice(trees, max(FEWEST_TREES_CHECKED, ensemble.outputs)))
+    targets = targets_for(data.y[data.train], trained.classes)
+    trees = tree_sums(trained, X, targets, times(None, data.weights_of(data.train)), balanced)
+    sums = list(islice(trees, max(FEWEST_TREES_CHECKED, trained.ensemble.outputs)))
     if all(map(_matches, sums)):
         for each in trees:
             sums.append(each)
@@ -101,17 +113,17 @@ def _matches(tree: Sums) -> bool:
     return bool((np.abs(tree.excess_cover) <= 1).all())
 
 
-def _all_match(trained: TrainedFile, sums: list[Sums]) -> bool:
+def covers_match(trained: TrainedFile, sums: Iterable[Sums]) -> bool:
     return all(map(_matches, _comparable(trained, sums)))
 
 
-def _comparable(trained: TrainedFile, sums: list[Sums]) -> list[Sums]:
+def _comparable(trained: TrainedFile, sums: Iterable[Sums]) -> Iterable[Sums]:
     """The sums that can match. After its first round, dart leaves trees out at random."""
-    return sums[: trained.ensemble.outputs] if trained.booster == "dart" else sums
+    return islice(sums, trained.ensemble.outputs) if trained.booster == "dart" else sums
 
 
 def _row_match(trained: TrainedFile, sums: list[Sums]) -> RowMatch:
-    if _all_match(trained, sums):
+    if covers_match(trained, sums):
         return "training"
     fits_within = all((each.excess_cover <= 1).all() for each in _comparable(trained, sums))
     return "part" if fits_within else "other"
@@ -134,6 +146,7 @@ class ReplayedFit(TrainedEnsemble, BoostingFit):
 
 @dataclass(frozen=True, kw_only=True)
 class ReplayedRun(TrainingRun):
+    native_categories: frozenset[int]  # the inputs that XGBoost splits by levels
     replayed = True
 
     @property
@@ -186,7 +199,14 @@ def replayed_run(trained: TrainedFile, model: BoostedModel, data: Dataset) -> Re
         validation_costs=np.empty(0),
         stop="last tree",
     )
-    return ReplayedRun(data=data, options=TreeOptions(params, 0.0), fit=fit, model=model)
+    kinds = (trained.types[each.column] for each in trained.inputs)
+    return ReplayedRun(
+        data=data,
+        options=TreeOptions(params, 0.0),
+        fit=fit,
+        model=model,
+        native_categories=frozenset(j for j, kind in enumerate(kinds) if kind == NATIVE_CATEGORY),
+    )
 
 
 @cached
@@ -203,8 +223,7 @@ def _all_rows(model: BoostedModel, data: Dataset) -> TreeRows:
 
 @cached
 def _search(run: ReplayedRun) -> Search:
-    codes = frozenset(place for place, term in enumerate(run.model.schema.terms) if term.is_code)
-    level_sets = _split_by_sets(run.fit)
+    codes, level_sets = run.native_categories, _split_by_sets(run.fit)
     return Search(
         edges=_default_bins(run), single_levels=codes - level_sets, level_sets=codes & level_sets
     )

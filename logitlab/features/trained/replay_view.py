@@ -71,7 +71,7 @@ def _row_match_words(replay: Replay) -> Message:
         )
     return say(
         "This does not look like the data that the model was trained on, unless it used other"
-        " weights or missing values."
+        " weights, missing values or a base_margin."
     )
 
 

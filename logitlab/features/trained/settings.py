@@ -11,4 +11,14 @@ ALL_ROUNDS = Flag(
     help=say("Also uses the rounds after a trained model's best one, as Booster.predict does."),
     when_set=say("Every round used"),
 )
+AS_GIVEN = Flag(
+    "as_given",
+    label=say("Score the rows as they are"),
+    default=False,
+    help=say(
+        "Skips the check that the rows' units and missing values are those that the trained model"
+        " learnt from."
+    ),
+    when_set=say("Rows not checked against the model"),
+)
 MATCHING = (*S.SHAPING, S.GIVEN, S.FEATURES, *S.NEEDING_A_TARGET, S.X, S.Y)  # in place of PREPARING

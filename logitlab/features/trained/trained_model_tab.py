@@ -15,7 +15,8 @@ from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.features.trained.replay_view import replay_in, replay_summary, score_caveat
 from logitlab.features.trained.settings import ALL_ROUNDS
-from logitlab.features.trained.trained_trees import TrainedTrees, summary_of, trained_of
+from logitlab.features.trained.size import summary_of
+from logitlab.features.trained.trained_trees import TrainedTrees, trained_of
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words, method_fold
 from logitlab.kit.charts.exports import with_table
@@ -32,6 +33,11 @@ from logitlab.text.numbers import exact
 from logitlab.text.table import Cell, TextTable
 
 IN_THE_FILE = say("What the model's file says")
+BASE_MARGIN = say(
+    "A base_margin is not saved in a model's file. If training used one, the probabilities here"
+    " lack it."
+)
+PIPELINE = say("The pipeline's steps are applied, and the trees are shown in the data's own units.")
 
 
 def size_sentence(model: TrainedTrees) -> Message:
@@ -57,8 +63,10 @@ def missing_data_note(data: Observations) -> Message:
     return NOTHING
 
 
-def _facts_table(model: TrainedTrees) -> TextTable:
-    return TextTable([say("Property"), say("Value")], list(_facts(model)))
+def _file_blocks(model: TrainedTrees) -> list[Block]:
+    steps = PIPELINE if model.contents.is_pipeline else NOTHING
+    facts = TextTable([say("Property"), say("Value")], list(_facts(model)))
+    return [facts, Words(sentences(steps, BASE_MARGIN))]
 
 
 def _facts(model: TrainedTrees) -> Iterator[list[Cell]]:
@@ -91,7 +99,7 @@ def _model(study: AnyStudy) -> list[Block]:
             Words(say("Click a point to see that tree."), "hint"),
             *notes,
             *(Words(note, "item") for note in model.schema.notes),
-            _facts_table(model),
+            *_file_blocks(model),
         ]
     surface = model_surface(study, model, say("The decision surface"))
     if isinstance(study, Study):
@@ -109,7 +117,7 @@ def _model(study: AnyStudy) -> list[Block]:
         *notes,
         *method_fold(surface_caption(study.plane, model)),
         *_matching_notes(study),
-        Folded(IN_THE_FILE, [Words(replayed), _facts_table(model)]),
+        Folded(IN_THE_FILE, [Words(replayed), *_file_blocks(model)]),
     ]
 
 

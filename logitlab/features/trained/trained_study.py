@@ -1,22 +1,31 @@
 """Building the study of a trained model, and reading the table that goes with it."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel, importance
 from logitlab.features.scoring.new_file import LIKELY_ENCODINGS, SMALL_BYTES
+from logitlab.features.trained.checking.flow import GivenRows
+from logitlab.features.trained.checking.notes import (
+    drift_note,
+    preparation_note,
+    refuse_misread_rows,
+)
+from logitlab.features.trained.checking.verdict import judge_rows
 from logitlab.features.trained.column_matching import goes_by_position
 from logitlab.features.trained.file.read import TrainedFile
+from logitlab.features.trained.file.steps import as_missing
 from logitlab.features.trained.matched_data import (
     data_with_target,
     data_without_rows,
     data_without_target,
 )
 from logitlab.features.trained.matched_schema import schema_with
-from logitlab.features.trained.settings import ALL_ROUNDS, MATCHING
-from logitlab.features.trained.trained_trees import TrainedTrees, check_predicting, contents_of
+from logitlab.features.trained.settings import ALL_ROUNDS, AS_GIVEN, MATCHING
+from logitlab.features.trained.size import check_predicting
+from logitlab.features.trained.trained_trees import TrainedTrees, contents_of
 from logitlab.kit import settings as S
 from logitlab.kit.axes import most_informative_pair
 from logitlab.kit.files import File, dialect_of, shaped
@@ -31,10 +40,12 @@ from logitlab.preparing.schema import Schema
 from logitlab.reading.file import read_table
 from logitlab.reading.header import ExpectedHeader
 from logitlab.reading.table import Dialect, Table
+from logitlab.text.message import NOTHING, Message, say
 
 if TYPE_CHECKING:
     from logitlab.kit.trained_page import TrainedPage
 
+ZERO = re.compile(r"0(\.0*)?")
 NO_TABLE = Table(key="no table", columns={}, rows=0, dialect=Dialect(), notes=())
 # Other pages may have set these for the same data.
 TRAINING_SETTINGS = (*(s for s in S.PREPARING if s not in (*MATCHING, S.POSITIVE)), S.BALANCE)
@@ -50,20 +61,31 @@ def trained_study(
     if table is None:
         idle += [*S.SHAPING, S.ROW, S.NEW_ROW]
     settings = settings.changed({each: each.default for each in idle})
-    table = shaped(table, settings) if table else None
+    trained, own_codes = _with_zeros_missing(trained, settings)
+    codes = tuple(each for each in settings.names(S.MISSING_CODES) if each not in own_codes)
+    table = shaped(table, settings.changed({S.MISSING_CODES: codes})) if table else None
     if table and settings[S.LABELS]:
         table, settings = _with_only_classes_labelled(table, settings, (*page.settings, S.POSITIVE))
     if table and settings[S.TARGET]:  # no row is held out, so their order in time plays no part
         settings = with_found_columns(table, settings).changed({S.TIME: None})
-    schema, whole = _matched(trained, table, settings)
+    matched = _matched(trained, table, settings)
+    if table and not settings[AS_GIVEN]:
+        matched = _checked(matched, table, settings)
+    trained, schema, whole = matched.trained, matched.schema, matched.data
+    by_position = table is not None and goes_by_position(trained, table)
+    # Both are guesses on which every figure rests.
+    guesses = (*schema.notes[:by_position], matched.reading)
     data = whole.positive_last if isinstance(whole, Dataset) else whole
     model = TrainedTrees(
-        key=f"trained on {data.key}",
-        schema=schema,
+        key=f"trained on {data.key} {settings[AS_GIVEN]}",
+        schema=replace(schema, notes=tuple(filter(None, (matched.reading, *schema.notes)))),
         ensemble=trained.ensemble,
         file=file,
         contents=trained,
-        by_position=table is not None and goes_by_position(trained, table),
+        by_position=by_position,
+        own_codes=own_codes,
+        checks_rows=not settings[AS_GIVEN],
+        warnings=tuple(filter(None, (*guesses, matched.drift))),
     )
     names, axes = data.feature_names, axes_for(data, settings, _axis_features(data, model))
     filled: dict[Setting[Any], Any] = {S.GIVEN: "nothing", S.FEATURES: None, S.X: None, S.Y: None}
@@ -86,6 +108,21 @@ def trained_study(
     return Study(**vars(replace(study, page=page, settings=settings.changed(filled))))
 
 
+def _with_zeros_missing(
+    trained: TrainedFile, settings: Settings
+) -> tuple[TrainedFile, tuple[str, ...]]:
+    """The model and its own codes. The code 0 is for the trees' inputs, which include dummies."""
+    zeros = tuple(each for each in settings.names(S.MISSING_CODES) if ZERO.fullmatch(each))
+    return (_sparse(trained), zeros) if zeros and not trained.is_pipeline else (trained, ())
+
+
+@cached
+def _sparse(trained: TrainedFile) -> TrainedFile:
+    note = say("The model treats {value:g} as missing, in every column.", value=0)
+    noted = replace(trained, notes=tuple(dict.fromkeys([*trained.notes, note])))
+    return noted.with_steps([as_missing(0)] * len(trained.inputs))
+
+
 def _with_only_classes_labelled(
     table: Table, settings: Settings, among: SomeSettings
 ) -> tuple[Table, Settings]:
@@ -105,18 +142,49 @@ def _axis_features(data: Observations, model: BoostedModel) -> tuple[int, ...]:
     return tuple(importance(model, "gain").order)
 
 
-def _matched(
-    trained: TrainedFile, table: Table | None, settings: Settings
-) -> tuple[Schema, Observations]:
+@dataclass(frozen=True)
+class _Matched:
+    trained: TrainedFile
+    schema: Schema
+    data: Observations
+    reading: Message = NOTHING  # how the rows showed that they must be read
+    drift: Message = NOTHING
+
+
+def _matched(trained: TrainedFile, table: Table | None, settings: Settings) -> _Matched:
     if table is None:
-        return data_without_rows(trained)
+        return _Matched(trained, *data_without_rows(trained))
     check_filter(table)
     check_predicting(trained, table.rows)
     if not goes_by_position(trained, table):
         settings = settings.changed({S.FEATURES: None})
     if settings[S.TARGET] is None:
-        return data_without_target(trained, table, settings[S.FEATURES])
-    return data_with_target(trained, table, choices_of(settings), settings.names(S.CLASS_ORDER))
+        return _Matched(trained, *data_without_target(trained, table, settings[S.FEATURES]))
+    order = settings.names(S.CLASS_ORDER)
+    return _Matched(trained, *data_with_target(trained, table, choices_of(settings), order))
+
+
+def _checked(matched: _Matched, table: Table, settings: Settings) -> _Matched:
+    """The match as the rows' flow through the trees corrects it. Raises DataError if in doubt."""
+    model = BoostedModel(matched.data.key, matched.schema, matched.trained.ensemble)
+    trained, reading, drift = _reading(matched.trained, model, matched.data, table)
+    return replace(_matched(trained, table, settings), reading=reading, drift=drift)
+
+
+@cached
+def _reading(
+    trained: TrainedFile, model: BoostedModel, data: Observations, table: Table
+) -> tuple[TrainedFile, Message, Message]:
+    """The model with any steps that the rows settle, a note on those, and one on drift."""
+    y = data.positive_last.y if isinstance(data, Dataset) else None
+    factors = [table.columns[each.name].factor or 1 for each in data.features]
+    rows = GivenRows(trained, model.schema, data.values * factors, data.weights_of(data.train), y)
+    verdict = judge_rows(rows)
+    if verdict.settled:
+        prepared = trained.with_steps(verdict.settled.steps(rows))
+        return prepared, preparation_note(rows, verdict.settled), NOTHING
+    refuse_misread_rows(rows, verdict)
+    return trained, NOTHING, drift_note(rows, verdict)
 
 
 def table_for(trained: TrainedFile, file: File, settings: Settings) -> Table:

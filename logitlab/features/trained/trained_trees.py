@@ -1,4 +1,4 @@
-"""A trained model as a Model, with its size and the time limits on using it."""
+"""A trained model as a Model."""
 
 from dataclasses import dataclass
 
@@ -6,35 +6,15 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from logitlab.features.boosting.model import BoostedModel
+from logitlab.features.trained.checking.flow import GivenRows
+from logitlab.features.trained.checking.notes import drift_note, refuse_misread_rows
+from logitlab.features.trained.checking.verdict import judge_rows
 from logitlab.features.trained.file.read import INDICATOR, TrainedFile, read_trained
+from logitlab.features.trained.size import check_predicting
 from logitlab.kit.files import File
 from logitlab.kit.study import AnyStudy
-from logitlab.limits import jobs
 from logitlab.limits.cache import cached
-from logitlab.text import counts
-from logitlab.text.message import Message, say
-
-STEP_SECONDS, LEAF_SECONDS = 3e-9, 1e-8  # of one row in one tree
-REPLAY_PASSES = 8  # as many predictions as take the time of a replay
-FEWER_ROWS = say("use fewer rows")
-
-
-@cached
-def _row_seconds(trained: TrainedFile) -> float:
-    depths = (int(tree.nodes["depth"][-1]) for tree in trained.ensemble.trees)
-    return sum(LEAF_SECONDS + STEP_SECONDS * depth for depth in depths)
-
-
-def check_predicting(trained: TrainedFile, rows: int) -> None:
-    trees = counts.trees(len(trained.ensemble.trees))
-    work = say("Predicting {rows} with {trees}", rows=counts.rows(rows), trees=trees)
-    jobs.check_duration(rows * _row_seconds(trained), work, FEWER_ROWS)
-
-
-def check_replaying(trained: TrainedFile, rows: int) -> None:
-    trees = counts.trees(len(trained.ensemble.trees))
-    work = say("Replaying {trees} on {rows}", rows=counts.rows(rows), trees=trees)
-    jobs.check_duration(REPLAY_PASSES * rows * _row_seconds(trained), work, FEWER_ROWS)
+from logitlab.text.message import NOTHING, Message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +24,9 @@ class TrainedTrees(BoostedModel):
     file: File
     contents: TrainedFile
     by_position: bool  # whether the columns were matched by position, not by name
+    own_codes: tuple[str, ...]
+    checks_rows: bool
+    warnings: tuple[Message, ...]  # on how the study's rows are read
 
     @property
     def notes(self) -> tuple[Message, ...]:
@@ -53,6 +36,15 @@ class TrainedTrees(BoostedModel):
     def empty_row(self) -> Floats:
         return np.where(np.array(self.contents.types) == INDICATOR, 0.0, np.nan)
 
+    def check_rows(self, values: Floats) -> Message:
+        if not self.checks_rows:
+            return NOTHING
+        check_predicting(self.contents, len(values))
+        rows = GivenRows(self.contents, self.schema, values)
+        verdict = judge_rows(rows)
+        refuse_misread_rows(rows, verdict)
+        return drift_note(rows, verdict)
+
     def _logits(self, values: Floats, rows: Ints | None) -> Floats:
         check_predicting(self.contents, len(values if rows is None else rows))
         return super()._logits(values, rows)
@@ -61,25 +53,6 @@ class TrainedTrees(BoostedModel):
 @cached
 def contents_of(file: File, all_rounds: bool) -> TrainedFile:
     return read_trained(file.content, all_rounds=all_rounds)
-
-
-@dataclass(frozen=True, kw_only=True)
-class EnsembleSummary:
-    gains: Floats  # (rounds, outputs): each tree's total
-    leaves: int
-    depth: int
-
-
-@cached
-def summary_of(trained: TrainedFile) -> EnsembleSummary:
-    ensemble = trained.ensemble
-    every = [tree.nodes for tree in ensemble.trees]
-    gains = np.array([nodes["gain"][nodes["splits"]].sum() for nodes in every])
-    return EnsembleSummary(
-        gains=gains.reshape(ensemble.rounds, ensemble.outputs),
-        leaves=sum(int(np.count_nonzero(~nodes["splits"])) for nodes in every),
-        depth=max(int(nodes["depth"].max()) for nodes in every),
-    )
 
 
 def trained_of(study: AnyStudy) -> TrainedTrees:

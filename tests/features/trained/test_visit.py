@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from logitlab.features.boosting.page import BOOSTING
-from logitlab.features.trained import trained_trees as effort
+from logitlab.features.trained import size as effort
 from logitlab.kit import settings as S
 from logitlab.kit.files import File
 from logitlab.limits.jobs import LongWorkError, job

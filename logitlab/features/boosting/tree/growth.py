@@ -136,7 +136,8 @@ def _grown_tree(growth: Growth) -> GrownTree:
     counts = run.grown.counts if sample.shares is None else sample.counts
     if sample.rows is not None:
         X, y, counts = X[sample.rows], y[sample.rows], counts_at(counts, sample.rows)
-    only_blanks = _splitting_off_blanks(tree, X) if may_be_blank else set()
+    has_blanks = may_be_blank or any(term.recoding for term in schema.terms)
+    only_blanks = _splitting_off_blanks(tree, X) if has_blanks else set()
     grown = GrownTree(
         tree=tree,
         schema=schema,

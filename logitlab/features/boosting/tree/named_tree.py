@@ -22,10 +22,14 @@ Answer = Literal["yes", "no", "yes or blank", "no or blank", "yes or beyond"]
 @dataclass(frozen=True, kw_only=True)
 class Rule:
     column: int
-    kind: Literal["below", "level", "levels", "blank"]
+    kind: Literal["below", "level", "levels", "blank", "equal"]
     threshold: float
     level: int | None  # the group of a category's levels that the column stands for
     yes_is_left: bool
+    blanks_left: bool  # where the data's missing values go, which may be filled first
+    # A number that the trees take for missing: all that answers yes if the kind is "equal", and
+    # otherwise one that goes against the threshold.
+    exception: float | None = None
     levels: tuple[int, ...] = ()  # the groups that answer yes, in a split by a set of levels
 
 
@@ -38,17 +42,34 @@ def rule_for(
     missing_left: bool,
     right_levels: Sequence[int] = (),
 ) -> Rule:
-    level = schema.terms[column].group
-    rule = partial(Rule, column=column, threshold=threshold, level=level)
-    if schema.terms[column].is_code:
+    term = schema.terms[column]
+
+    def goes_left(values: Floats) -> Bools:
+        x = (term.recoding.apply(values) if term.recoding else values).astype(np.float32)
+        below = ~np.isin(x, right_levels) if right_levels else x < threshold
+        return np.where(np.isnan(x), missing_left, below)
+
+    level = term.group
+    blanks_left = bool(goes_left(np.array([np.nan]))[0]) if term.recoding else missing_left
+    rule = partial(Rule, column=column, threshold=threshold, level=level, blanks_left=blanks_left)
+    if term.recoding and term.feature in schema.groupings:
+        groups = np.arange(-1.0, len(schema.groupings[term.feature].names))  # −1 is an unseen one
+        unseen_left, *lefts = goes_left(groups if term.is_code else 1.0 * (groups == level))
+        if not (levels := tuple(np.flatnonzero(np.array(lefts) != unseen_left).tolist())):
+            return rule(kind="blank", yes_is_left=not unseen_left)
+        return rule(
+            kind="levels" if term.is_code else "level", yes_is_left=not unseen_left, levels=levels
+        )
+    if term.is_code:
         return rule(kind="levels", yes_is_left=False, levels=tuple(right_levels))
-    if level is not None and schema.blank_value == 0:  # so every other level goes with the blanks
-        return rule(kind="level", yes_is_left=not missing_left)
-    if only_blanks:
-        return rule(kind="blank", yes_is_left=missing_left)
+    exception = term.recoding.as_missing if term.recoding else None
+    if only_blanks or np.isinf(threshold):
+        kind: Literal["blank", "equal"] = "blank" if exception is None else "equal"
+        return rule(kind=kind, yes_is_left=missing_left, exception=exception)
     if level is not None:
         return rule(kind="level", yes_is_left=False)
-    return rule(kind="below", yes_is_left=True)
+    is_exception = exception is not None and (exception < threshold) != missing_left
+    return rule(kind="below", yes_is_left=True, exception=exception if is_exception else None)
 
 
 def rules_of(tree: Tree, schema: Schema, only_blanks: Collection[int] = ()) -> dict[int, Rule]:
@@ -132,7 +153,7 @@ class NamedTree:
         """The answer to the parent's rule that leads to this node."""
         parent = self.parent(node)
         rule, is_left = self.rules[parent], node == self.nodes["left"][parent]
-        takes_blanks = is_left == self.nodes["missing_left"][parent]
+        takes_blanks = is_left == rule.blanks_left
         yes = is_left == rule.yes_is_left
         if takes_blanks and rule.kind == "blank":
             return "yes or beyond" if parent in self.values_with_blanks else "yes"
@@ -201,7 +222,9 @@ def checked_on_rows(named: AnyTree, values: Floats) -> AnyTree:
     splits = {
         node
         for node, rows in named.tree.rows_at_splits(X)
-        if named.rules[node].kind == "blank" and goes_with_blanks(named.tree, node, X, rows)
+        if named.rules[node].kind == "blank"
+        and not named.schema.terms[named.rules[node].column].is_code
+        and goes_with_blanks(named.tree, node, X, rows)
     }
     return replace(named, values_with_blanks=named.values_with_blanks | splits)
 

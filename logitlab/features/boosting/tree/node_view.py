@@ -93,6 +93,7 @@ def _outcome(tried: Candidate, report: SplitReport) -> Message:
 
 def cover_formula(run: TrainingRun) -> Formula:
     each = formula("2p(1 − p)" if run.model.several_classes else "p(1 − p)")
+    each = formula("|y − p|") if run.fit.covers_by_residual else each
     return formula("Σ w·{each}" if run.weighted else "Σ {each}", each=each)
 
 

@@ -25,7 +25,15 @@ def rule_words(schema: Schema, rule: Rule) -> Message:
         return say("{feature} is one of {levels}", feature=name, levels=_levels(schema, rule))
     if rule.levels or rule.level is not None:
         return say("{feature} is {level}", feature=name, level=_levels(schema, rule))
-    return verbatim("{feature} < {threshold}", feature=name, threshold=_threshold(schema, rule))
+    below = verbatim("{feature} < {threshold}", feature=name, threshold=_threshold(schema, rule))
+    if rule.exception is None:
+        return below
+    value = number(rule.exception, 7)
+    if rule.kind == "equal":
+        return verbatim("{feature} = {value}", feature=name, value=value)
+    if rule.exception < rule.threshold:
+        return say("{rule}, but not {value}", rule=below, value=value)
+    return say("{rule}, or is {value}", rule=below, value=value)
 
 
 def level_tick(schema: Schema, rule: Rule) -> Message:

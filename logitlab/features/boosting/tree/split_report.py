@@ -123,8 +123,11 @@ class _Search:
         identity = c.feature.astype(np.int64) << 32 | np.where(
             c.only_missing, 2**31 - 1, c.threshold.view(np.uint32)
         )
-        if self.schema.blank_value != 0:  # otherwise each column's blanks are the other levels
-            identity = np.where(c.only_missing, -1 - self.schema.sources[c.feature], identity)
+        # A recoded column's blanks may be the other levels, as in a sparse matrix.
+        is_plain = np.array([term.recoding is None for term in self.schema.terms])[c.feature]
+        identity = np.where(
+            c.only_missing & is_plain, -1 - self.schema.sources[c.feature], identity
+        )
         return order[np.sort(np.unique(identity[order], return_index=True)[1])]
 
 
@@ -182,7 +185,7 @@ def _curve(search: _Search, members: Ints) -> GainCurve:
 
 def _best_levels(c: Candidates, ranked: Ints) -> Ints:
     """The best candidate of each of a category's columns, and its “is blank”."""
-    best = {None if c.only_missing[i] else c.feature[i]: i for i in ranked[::-1]}
+    best = {(c.only_missing[i], c.feature[i]): i for i in ranked[::-1]}
     members = np.array(list(best.values()))
     return members[np.argsort(-c.gain[members], kind="stable")][:MOST_LEVELS]
 

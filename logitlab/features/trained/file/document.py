@@ -17,6 +17,11 @@ from logitlab.text.message import Message, say
 T = TypeVar("T")
 Document = dict[str, Any]
 
+
+class DamagedModelError(DataError):
+    """A field of a model's file is missing or impossible."""
+
+
 CUT_SHORT = say("This model file is cut short; save or copy it again.")
 TOO_NESTED = say("This model file is damaged: it is nested more deeply than any model is.")
 
@@ -32,11 +37,14 @@ OBJECT, OBJECT_END, ARRAY, ARRAY_END, TEXT, TYPE, COUNT = b"{}[]S$#"
 SIGNATURE_BYTES = 4096
 PARTS_OF_A_TREE = 25  # objects, arrays and parameters, with room to spare
 UBJSON = re.compile(rb"\{(?:L\x00{7}.|[iU].)(?:learner|version|Config|Model)[{\[]", re.DOTALL)
-JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:learner|version|Config|Model)"\s*:\s*[{\[]')
+JSON = re.compile(
+    rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:learner|version|Config|Model|pipeline)"\s*:\s*[{\[]'
+)
 
 PICKLE = say(
     "This is a pickle, which is never loaded here because it can run code; load it where you trust"
-    ' it, and save it with model.save_model("model.json").'
+    ' it, and save it with model.save_model("model.json"), or a pipeline with'
+    ' logitlab.save_pipeline(pipeline, X, "model.json").'
 )
 OLD_BINARY = say(
     "This model is in XGBoost's old binary format; load it in XGBoost 1.7 to 3.0, and save it with"
@@ -62,7 +70,7 @@ OTHER_FORMATS = {
 
 
 def damaged_field(name: str) -> DataError:
-    return DataError(
+    return DamagedModelError(
         say(
             "This model file is damaged: {name} is missing, or is not as XGBoost writes it.",
             name=quoted(name),

@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -16,6 +16,7 @@ from core.boosting.tree import CODES
 from logitlab.errors import DataError
 from logitlab.features.trained.file.document import (
     NOT_A_MODEL,
+    DamagedModelError,
     Document,
     damaged_field,
     read_array,
@@ -26,15 +27,19 @@ from logitlab.features.trained.file.document import (
     read_texts,
     too_many_trees,
 )
+from logitlab.features.trained.file.pipeline import check_format, read_pipeline
+from logitlab.features.trained.file.steps import Input, Step, as_missing
 from logitlab.features.trained.file.trees import read_trees, refuse_vector_leaves
+from logitlab.features.trained.file.units import in_data_units
 from logitlab.limits import sizes
+from logitlab.preparing.terms import Recoding
 from logitlab.text.lists import listed, quoted
-from logitlab.text.message import Message, say
+from logitlab.text.message import Message, say, sentences
 
 BYTE_OFFSETS_VERSION = [3, 4]
-
-INDICATOR = "i"  # XGBoost's type for a column of True and False
-
+RESIDUAL_COVER_VERSION = [3, 5]  # from which a softmax's cover is |y − p|
+NEWEST_TESTED = [3, 5]
+INDICATOR, NATIVE_CATEGORY = "i", "c"  # XGBoost's types for True and False, and for categories
 
 TWO_CLASSES = ("binary:logistic", "binary:logitraw", "reg:logistic")
 MANY_CLASSES = ("multi:softprob", "multi:softmax")
@@ -66,16 +71,19 @@ class Categories:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TrainedFile:
     key: str  # equal exactly when the file and the rounds in use are
-    ensemble: TrainedEnsemble
-    names: tuple[str, ...]  # of its columns; f0, f1… if the file has none
+    ensemble: TrainedEnsemble  # with thresholds in the units of the data's columns
+    inputs: tuple[Input, ...]  # of the trees
+    recodings: tuple[Recoding | None, ...]  # by input
+    names: tuple[str, ...]  # of the data's columns; f0, f1… if the file has none
     types: tuple[str, ...]  # XGBoost's "float", "int", "i" or "c"; "" if the file has none
     categories: Mapping[int, Categories]  # by column
     classes: int
+    class_names: tuple[str, ...] = ()  # only a pipeline's file can have them
+    is_pipeline: bool = False
     objective: str
     booster: Literal["gbtree", "dart"]
     version: str
     scale_pos_weight: float
-    missing: float | None  # XGBClassifier's `missing`, if the file has one that is a number
     best_iteration: int | None  # counted from 0, as XGBoost does
     rounds_saved: int
     rounds_used: int
@@ -83,10 +91,81 @@ class TrainedFile:
     steps_per_round: int
     notes: tuple[Message, ...]
 
+    @property
+    def knows_its_steps(self) -> bool:
+        """Whether it is known what was done to the columns before training."""
+        return self.is_pipeline or any(each.steps for each in self.inputs)
+
+    def with_steps(self, steps: Sequence[Sequence[Step]]) -> "TrainedFile":
+        """The model with these steps before each input's own. Those must not change its units."""
+        inputs = tuple(
+            Input(each.column, (*first, *each.steps))
+            for each, first in zip(self.inputs, steps, strict=True)
+        )
+        ensemble, recodings = in_data_units(self.ensemble, inputs, self.categories)
+        key = f"{self.key} {hashlib.sha256(repr(steps).encode()).hexdigest()}"
+        return replace(self, key=key, ensemble=ensemble, inputs=inputs, recodings=recodings)
+
 
 def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
     """The model in the file. Unless `all_rounds`, it ends at early stopping's best round."""
-    document = _model_in(read_document(raw))
+    document = read_document(raw)
+    pipeline = read_field(document, "pipeline", dict) if "pipeline" in document else None
+    if pipeline is not None:
+        check_format(pipeline)
+    saved = _model_in(document if pipeline is None else read_field(document, "classifier", dict))
+    version = read_array(saved, "version", whole=True)[:3].tolist()
+    try:
+        trained = _classifier(saved, version, hashlib.sha256(raw).hexdigest(), all_rounds)
+    except DamagedModelError:
+        if version[:2] <= NEWEST_TESTED:
+            raise
+        advice = say("It could not be read; upgrade Logit Lab, or train with an earlier XGBoost.")
+        raise DataError(sentences(_newer_version(version), advice)) from None
+    if pipeline is not None:
+        return _behind_steps(trained, pipeline)
+    return trained.with_steps([()] * len(trained.inputs))
+
+
+def _newer_version(version: list[int]) -> Message:
+    return say(
+        "This model was saved by XGBoost {version}, and {tested} is the newest that Logit Lab has"
+        " been tested with.",
+        version=".".join(map(str, version)),
+        tested=".".join(map(str, NEWEST_TESTED)),
+    )
+
+
+def _behind_steps(classifier: TrainedFile, document: Document) -> TrainedFile:
+    """The classifier as one that takes the columns which its pipeline takes."""
+    pipeline = read_pipeline(document, len(classifier.inputs), classifier.classes)
+    types, categories = [""] * len(pipeline.names), {}
+    for place, each in enumerate(pipeline.inputs):
+        if place in classifier.categories:
+            if each.steps:
+                raise damaged_field("steps")
+            categories[each.column] = classifier.categories[place]
+        if not each.steps:
+            types[each.column] = classifier.types[place]
+    categories |= {column: Categories(levels) for column, levels in pipeline.levels.items()}
+    return replace(
+        classifier,
+        inputs=tuple(
+            replace(own, column=each.column)
+            for own, each in zip(classifier.inputs, pipeline.inputs, strict=True)
+        ),
+        names=pipeline.names,
+        types=tuple(types),
+        categories=categories,
+        class_names=pipeline.classes,
+        is_pipeline=True,
+    ).with_steps([each.steps for each in pipeline.inputs])
+
+
+def _classifier(
+    document: Document, version: list[int], digest: str, all_rounds: bool
+) -> TrainedFile:
+    """The model as XGBoost saved it, still without its recodings."""
     learner = read_field(document, "learner", dict)
     shape, objective = (
         read_field(learner, "learner_model_param", dict),
@@ -97,7 +176,6 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
     groups = _logit_count(shape, loss)
     names, types = _columns(learner, shape)
     called = names or [f"f{place}" for place in range(len(types))]
-    version = read_array(document, "version", whole=True)[:3].tolist()
     categories = _read_categories(model, types, called, version)
     levels = np.array([len(categories.get(place, ())) for place in range(len(types))])
 
@@ -112,13 +190,17 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
     best = _best_iteration(learner, len(order))
     used = len(order) if all_rounds or best is None else best + 1
     missing = _missing(learner)
+    steps = () if missing is None else as_missing(missing)
     return TrainedFile(
-        key=f"{hashlib.sha256(raw).hexdigest()} {used}",
+        key=f"{digest} {used}",
         ensemble=TrainedEnsemble(
             columns=len(types),
             first_leaf=start,
             trees=tuple(trees[index] for index in order[:used].ravel()),
+            covers_by_residual=groups > 1 and version >= RESIDUAL_COVER_VERSION,
         ),
+        inputs=tuple(Input(place, steps) for place in range(len(types))),
+        recodings=(),
         names=tuple(called),
         types=tuple(types),
         categories=categories,
@@ -127,12 +209,11 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
         booster=booster,
         version=".".join(map(str, version)),
         scale_pos_weight=_positive_weight(objective),
-        missing=missing,
         best_iteration=best,
         rounds_saved=len(order),
         rounds_used=used,
         steps_per_round=order[0].size // len(start),
-        notes=tuple(_notes(order, used, booster, missing)),
+        notes=tuple(_notes(version, order, used, booster, missing)),
     )
 
 
@@ -214,10 +295,7 @@ def _logit_count(shape: Document, objective: str) -> int:
 def _columns(learner: Document, shape: Document) -> tuple[list[str], list[str]]:
     """The columns' names, if they have any, and their types."""
     columns = read_count(shape, "num_feature")
-    sizes.TERMS.check(
-        columns,
-        lambda limit: say("This model has more than the limit of {limit:,} columns.", limit=limit),
-    )
+    sizes.check_model_columns(columns)
     if not columns:
         raise damaged_field("num_feature")
     names, types = read_texts(learner, "feature_names"), read_texts(learner, "feature_types")
@@ -293,8 +371,13 @@ def _positive_weight(objective: Document) -> float:
     return weight
 
 
-def _notes(order: Ints, used: int, booster: str, missing: float | None) -> Iterator[Message]:
+def _notes(
+    version: list[int], order: Ints, used: int, booster: str, missing: float | None
+) -> Iterator[Message]:
     rounds, parallel, groups = order.shape
+    if version[:2] > NEWEST_TESTED:
+        advice = say("Compare a few of its probabilities with XGBoost's own.")
+        yield sentences(_newer_version(version), advice)
     if used < rounds:
         yield say(
             "Early stopping found round {used:,} of {saved:,} best, so the model ends there, as in"
@@ -322,7 +405,7 @@ def _notes(order: Ints, used: int, booster: str, missing: float | None) -> Itera
 def _read_categories(
     model: Any, types: list[str], names: list[str], version: list[int]
 ) -> dict[int, Categories]:
-    columns = [place for place, kind in enumerate(types) if kind == "c"]
+    columns = [place for place, kind in enumerate(types) if kind == NATIVE_CATEGORY]
     if not columns:
         return {}
     saved = read_field(read_field(model, "cats", dict, {}), "enc", list, [])
@@ -344,7 +427,8 @@ def _read_categories(
 
 
 def _categories(saved: Any, version: list[int]) -> Categories:
-    values = read_array(saved, "values", whole=True)
+    is_text = isinstance(saved, dict) and "utf8_bytes" in saved  # its name from 3.5 on
+    values = read_array(saved, "utf8_bytes" if is_text else "values", whole=True)
     if len(values) >= CODES:
         raise damaged_field("cats")
     if "offsets" not in saved:

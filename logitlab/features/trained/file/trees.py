@@ -10,6 +10,7 @@ from core.boosting.objective import SMALLEST_COVER
 from core.boosting.tree import CODES, NODE, Tree
 from logitlab.errors import DataError
 from logitlab.features.trained.file.document import (
+    DamagedModelError,
     damaged_field,
     read_array,
     read_count,
@@ -57,7 +58,7 @@ class _Traversal:
 
     def require(self, sound: Bools, name: str) -> None:
         if not sound.all():
-            raise DataError(
+            raise DamagedModelError(
                 say(
                     "This model file is damaged: tree {tree:,} has an impossible value in {name}.",
                     tree=int(self.tree[sound.argmin()]) + 1,
@@ -116,7 +117,7 @@ def _traverse(saved: _SavedTrees) -> _Traversal:
         children = np.column_stack([side[splits] for side in sides]).ravel()
         trees = np.repeat(tree_of[splits], 2)
         if (outside := (children < 0) | (children >= saved.sizes[trees])).any():
-            raise DataError(
+            raise DamagedModelError(
                 say(
                     "This model file is damaged: tree {tree:,} leads to a node that it does"
                     " not have.",
@@ -127,7 +128,7 @@ def _traverse(saved: _SavedTrees) -> _Traversal:
         again = met_as[children] >= 0
         met_as[children] = turn = np.arange(len(children))
         if (again := again | (met_as[children] != turn)).any():
-            raise DataError(
+            raise DamagedModelError(
                 say(
                     "This model file is damaged: tree {tree:,} has a cycle, or two ways to one"
                     " node.",

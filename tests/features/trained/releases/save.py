@@ -19,6 +19,7 @@ TWO, THREE = {"objective": "binary:logistic"}, {"objective": "multi:softprob", "
 MODELS = {
     "two.json": TWO | {"tree_method": "hist"},
     "three.ubj": THREE | {"tree_method": "hist"},
+    "two_logits.ubj": THREE | {"num_class": 2},
     "pruned.ubj": TWO | {"tree_method": "exact", "gamma": 2, "max_depth": 4},
     "dart.ubj": TWO | {"booster": "dart", "rate_drop": 0.5, "one_drop": 1},
     "forest.json": TWO | {"num_parallel_tree": 2, "colsample_bytree": 0.6},

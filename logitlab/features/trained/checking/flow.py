@@ -1,0 +1,122 @@
+"""Rows beside a trained model, and how they flow through its trees."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from scipy.special import rel_entr
+
+from core.arrays import Array, Floats, Floats32, Ints
+from core.boosting.replay import Sums
+from core.linear.losses import targets_for
+from core.weighted_statistics import Weights, counts_at, times
+from logitlab.features.trained.file.read import TrainedFile
+from logitlab.features.trained.replay import tree_sums
+from logitlab.preparing.schema import Schema
+from logitlab.preparing.terms import Amount
+
+MOST_ROWS, TREES_COMPARED = 5000, 30  # for the comparisons that are not exact
+DRIFT_SHARE, DRIFT_ROWS = 0.2, 15  # of a split's rows, and the fewest that it needs
+
+
+@dataclass(frozen=True)
+class GivenRows:
+    """Rows beside a model, as its schema reads them."""
+
+    trained: TrainedFile
+    schema: Schema
+    values: Floats
+    weights: Weights = None
+    y: Ints | None = None
+
+    @cached_property
+    def X(self) -> Floats32:
+        return self.schema.transform(self.values)
+
+    @cached_property
+    def splits(self) -> dict[int, Array]:
+        """The splits by a threshold, for each term that has any."""
+        nodes = np.concatenate([tree.nodes for tree in self.trained.ensemble.trees])
+        nodes = nodes[nodes["splits"] & ~np.isnan(nodes["threshold"])]
+        return {j: nodes[nodes["feature"] == j] for j in np.unique(nodes["feature"]).tolist()}
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """The terms that are numbers, are split on, and have a value in some row."""
+        terms = self.schema.terms
+        amounts = (j for j in self.splits if isinstance(terms[j].factors[0], Amount))
+        return [j for j in amounts if not np.isnan(self.X[:, j]).all()]
+
+    @cached_property
+    def sample(self) -> "GivenRows":
+        rows = np.random.default_rng(0).permutation(len(self.values))[:MOST_ROWS]
+        weights = counts_at(self.weights, rows)
+        return GivenRows(self.trained, self.schema, self.values[rows], weights)
+
+    def column(self, term: int) -> Floats:
+        return self.values[:, self.schema.terms[term].feature]
+
+    def present(self, term: int) -> Floats32:
+        return np.asarray(self.X[~np.isnan(self.X[:, term]), term])
+
+    def holding(self, value: float) -> list[int]:
+        """The terms that are split on, and have this value in some row."""
+        return [j for j in self.splits if (self.X[:, j] == value).any()]
+
+    def sums(self, X: Floats32) -> Iterator[Sums]:
+        """Yields each tree's sums. Without an outcome they are exact if no cover depends on it."""
+        y = np.zeros(len(X), np.intp) if self.y is None else self.y
+        weights = times(None, self.weights)
+        return tree_sums(self.trained, X, targets_for(y, self.trained.classes), weights)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flow:
+    """For each split of the first trees, the share of cover that goes left: saved, and of rows."""
+
+    tree: Ints
+    term: Ints
+    saved: Floats
+    given: Floats
+    rows: Floats  # how many reach it
+
+    @classmethod
+    def of(cls, rows: GivenRows, X: Floats32) -> "Flow":
+        """The flow of `X`. Where a cover depends on the outcome, the prediction stands in."""
+        trained, p = rows.trained, rows.trained.ensemble.predict_proba(X).T
+        weight = trained.scale_pos_weight
+        chance = p[1] / (p[1] + weight * p[0])  # as it would be without that weight
+        weights = (1 + (weight - 1) * chance) * (1 if rows.weights is None else rows.weights)
+        targets = p[1:] if trained.classes == 2 else p
+        unweighted = replace(trained, scale_pos_weight=1.0)
+        sums = tree_sums(unweighted, X, targets, weights / weights.mean())
+        parts = []
+        for index, each in enumerate(islice(sums, TREES_COMPARED)):
+            at = np.flatnonzero(each.nodes["splits"] & (each.cover > 0))
+            left, saved = each.nodes["left"][at], each.nodes["cover"]
+            shares = (saved[left] / saved[at], each.cover[left] / each.cover[at])
+            parts.append(
+                [np.full(len(at), index), each.nodes["feature"][at], *shares, each.weight[at]]
+            )
+        tree, term, saved, given, reaching = map(np.concatenate, zip(*parts, strict=True))
+        return cls(tree=tree, term=term, saved=saved, given=given, rows=reaching)
+
+    def misfit(self, terms: list[int]) -> Floats:
+        """Each tree's G statistic, over its splits on these terms."""
+        saved, given = self.saved.clip(1e-4, 1 - 1e-4), self.given.clip(0, 1)
+        each = 2 * self.rows * (rel_entr(given, saved) + rel_entr(1 - given, 1 - saved))
+        return np.bincount(self.tree, each * np.isin(self.term, terms), TREES_COMPARED).astype(
+            float
+        )
+
+    def drifted(self) -> tuple[int, ...]:
+        """The terms whose splits send a clearly different share of rows left, the most first."""
+        rows = np.where(self.rows >= DRIFT_ROWS, self.rows, 0)
+        noise = np.sqrt(self.saved * np.abs(1 - self.saved) / np.maximum(rows, 1))
+        gaps, chance = (
+            np.bincount(self.term, rows * each) / np.maximum(np.bincount(self.term, rows), 1)
+            for each in (np.abs(self.given - self.saved), 3 * noise)
+        )
+        return tuple(j for j in np.argsort(-gaps).tolist() if gaps[j] > max(DRIFT_SHARE, chance[j]))

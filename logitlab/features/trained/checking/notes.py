@@ -1,0 +1,143 @@
+"""What a check of the rows leads to: a note, or a refusal with its cause and the way round."""
+
+from collections.abc import Iterable, Iterator
+
+from logitlab.errors import DataError
+from logitlab.features.trained.checking.flow import GivenRows
+from logitlab.features.trained.checking.preparations import Preparation, Scaling
+from logitlab.features.trained.checking.scales import OtherScale
+from logitlab.features.trained.checking.verdict import Verdict
+from logitlab.text.lists import listed, quoted
+from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
+from logitlab.text.numbers import number
+
+MOST_DETAILED = 2
+SCALERS: dict[Scaling | None, Phrase] = {
+    "standard": "StandardScaler",
+    "sample standard": "(x − mean) / std",
+    "min-max": "MinMaxScaler",
+    "robust": "RobustScaler",
+    "max-abs": "MaxAbsScaler",
+}
+OVERRULE = say("If the rows are right, turn on “Score the rows as they are” (--as-given).")
+SAVE_THE_PIPELINE = say(
+    "If a pipeline scaled them, open all of it: logitlab.save_pipeline(pipeline, X,"
+    ' "model.json"). Otherwise give the columns in the units of training.'
+)
+
+
+def _columns(rows: GivenRows, terms: Iterable[int]) -> list[str]:
+    schema = rows.schema
+    return list(dict.fromkeys(schema.features[schema.terms[j].feature].name for j in terms))
+
+
+def _holding(rows: GivenRows, code: float) -> Message:
+    return listed(_columns(rows, rows.holding(code)))
+
+
+def preparation_note(rows: GivenRows, found: Preparation) -> Message:
+    """The sentences that say how the rows are read, and why."""
+    return sentences(*_preparation_sentences(rows, found))
+
+
+def _preparation_sentences(rows: GivenRows, found: Preparation) -> Iterator[Message]:
+    if found.scaled:
+        yield say(
+            "The model was trained on these rows after scaling {columns} with {scaler}, so that is"
+            " done here too. Its thresholds are shown in the data's own units.",
+            columns=listed(_columns(rows, found.scaled)),
+            scaler=SCALERS[found.scaling],
+        )
+    if found.filled:
+        yield say(
+            "The model was trained on these rows with the missing values of {columns} filled with"
+            " {fill}, so that is done here too.",
+            columns=listed(_columns(rows, found.filled)),
+            fill={"median": say("the median"), "mean": say("the mean")}.get(
+                found.filling or "", "0"
+            ),
+        )
+    if found.missing == 0:
+        yield say(
+            "The trees show that zeros were missing values in training, as in a sparse matrix, so"
+            " zeros in {columns} are read that way here too.",
+            columns=_holding(rows, 0),
+        )
+    elif found.missing is not None:
+        yield say(
+            "The trees show that {code} meant a missing value in training, so in {columns} it is"
+            " read that way here too.",
+            code=number(found.missing, 9),
+            columns=_holding(rows, found.missing),
+        )
+
+
+def refuse_misread_rows(rows: GivenRows, verdict: Verdict) -> None:
+    """Raises DataError unless the model, as it stands, means these rows."""
+    settled = verdict.settled
+    code = settled.missing if settled else verdict.suspected_missing
+    if verdict.other_scales:
+        fault = _scale_fault(rows, verdict.other_scales)
+    elif settled and (settled.scaled or settled.filled):
+        fault = say(
+            "These are the model's training rows before {columns} were scaled or filled. Open them"
+            " as the model's data, and that is done for them.",
+            columns=listed(_columns(rows, (*settled.scaled, *settled.filled))),
+        )
+    elif code == 0:
+        fault = say(
+            "The model seems to have been trained on a sparse matrix, in which the zeros of"
+            " {columns} were missing values. If so, give 0 as a missing-value code (--missing 0).",
+            columns=_holding(rows, 0),
+        )
+    elif code is not None:
+        fault = say(
+            "The model seems to have taken {code} in {columns} for a missing value. If so, give it"
+            " as a missing-value code (--missing {typed:.9g}).",
+            code=number(code, 9),
+            typed=code,
+            columns=_holding(rows, code),
+        )
+    else:
+        return
+    raise DataError(sentences(say("Nothing was scored."), fault, OVERRULE))
+
+
+def _scale_fault(rows: GivenRows, found: tuple[OtherScale, ...]) -> Message:
+    names = _columns(rows, (each.term for each in found))
+    lead = say_count(
+        "{columns} is not on the scale that the model was trained on.",
+        "{columns} are not on the scale that the model was trained on.",
+        len(names),
+        columns=listed(names),
+    )
+    details = (
+        say(
+            "{column} runs from {low} to {high}, but is split from {first} to {last}.",
+            column=quoted(_columns(rows, [each.term])[0]),
+            low=number(each.values[0]),
+            high=number(each.values[1]),
+            first=number(each.thresholds[0]),
+            last=number(each.thresholds[1]),
+        )
+        for each in found[:MOST_DETAILED]
+    )
+    if rows.trained.is_pipeline:
+        advice = say("Give the columns as the pipeline takes them, before any of its steps.")
+    elif any(each.looks_scaled for each in found):
+        advice = SAVE_THE_PIPELINE
+    else:
+        advice = say(
+            "The likely cause is another unit, or a logarithm; convert them as in training."
+        )
+    return sentences(lead, *details, advice)
+
+
+def drift_note(rows: GivenRows, verdict: Verdict) -> Message:
+    if not verdict.drifted:
+        return NOTHING
+    return say(
+        "These rows differ from the model's training rows in {columns}, as after drift or in a"
+        " subgroup. They are scored as they are, so check the model's accuracy on them.",
+        columns=listed(_columns(rows, verdict.drifted)),
+    )
