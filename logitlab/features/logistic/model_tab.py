@@ -208,17 +208,20 @@ def _picture_in_words(plane: Plane, probabilities: Floats) -> Iterator[Message]:
     low, high = percent(probabilities.min()), percent(probabilities.max())
     if low == high:
         yield say(
-            "In this picture, the probability of {positive} is {chance} everywhere.",
-            positive=positive,
-            chance=low,
+            "The plotted predictors hardly change the probability of {positive}.", positive=positive
         )
         return
-    yield say(
-        "In this picture, the probability of {positive} runs from {low} to {high}.",
-        positive=positive,
-        low=low,
-        high=high,
-    )
+    values = {"positive": positive, "low": low, "high": high}
+    if plane.others:  # a tile's own figure is a mean of its rows, which can lie outside this range
+        yield say(
+            "With the other predictors held fixed, the probability of {positive} runs from {low} to"
+            " {high}.",
+            **values,
+        )
+    else:
+        yield say(
+            "In this picture, the probability of {positive} runs from {low} to {high}.", **values
+        )
     steps = {
         each.name: np.diff(probabilities.T, axis=place).round(12)
         for place, each in enumerate(plane.axes)

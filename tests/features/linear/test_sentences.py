@@ -50,6 +50,7 @@ def test_no_loss_is_the_logarithm_of_zero():
     ("page", "tab", "chosen", "true", "false"),
     [
         ("logistic", "model", {"lam": 5.0, "mix": 1.0}, "There is no boundary", "Boundary:"),
+        ("logistic", "model", {}, "held fixed, the probability of", "In this picture"),
         ("logistic", "hand", {"theta0": 500.0, "theta1": 0.1}, "every prediction here", "no bound"),
         ("logistic", "coefficients", {"balance": True}, "not defined with balancing", "| p |"),
         ("logistic", "coefficients", {"degree": 2, "features": ("Sex",)}, "Sex=", "in a power"),
@@ -91,7 +92,7 @@ def test_the_forest_plot_compares_the_two_values_of_a_number(per, name):
         (lambda a, b: a - b, {}, "%. It rises with “a”. It falls with “b”."),
         (lambda a, b: a - b, {"x": "b", "y": "a"}, "%. It rises with “a”. It falls with “b”."),
         (lambda a, b: a * a + b - 1, {"squares": ("a",)}, "%. It rises with “b”."),
-        (lambda a, b: a - b, {"lam": 5.0, "mix": 1.0}, "% everywhere."),
+        (lambda a, b: a - b, {"lam": 5.0, "mix": 1.0}, "hardly change the probability of “y = 1”."),
     ],
 )
 def test_the_model_tab_leads_with_the_picture_in_plain_words(log_odds, chosen, ending):
@@ -99,5 +100,4 @@ def test_the_model_tab_leads_with_the_picture_in_plain_words(log_odds, chosen, e
     a, b = random.normal(size=(2, 200))
     y = (log_odds(a, b) + random.logistic(size=200) > 0).astype(int)
     lead, *_ = view(study("logistic", csv_of({"a": a, "b": b, "y": y}), **chosen), "model")
-    assert str(lead.text).startswith("In this picture, the probability of “y = 1”")
     assert str(lead.text).endswith(ending)
