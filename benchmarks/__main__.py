@@ -8,6 +8,7 @@ NAMES = (
     "fits",
     "tuning",
     "drivers",
+    "worst_groups",
     "reading",
     "scoring",
     "opening",

@@ -26,6 +26,7 @@ from logitlab.features.evaluation.thresholds_view import (
     judged_ranking,
 )
 from logitlab.features.evaluation.value_view import sign_caution
+from logitlab.features.evaluation.worst_groups import WorstGroup, worst_groups
 from logitlab.features.linear.coefficients.cautions import inflations
 from logitlab.features.linear.coefficients.cautions_view import cautions
 from logitlab.features.linear.coefficients.crude import crude_estimates
@@ -189,6 +190,27 @@ def _decision(study: Study, fitted: PageModel[Any]) -> dict[str, Any]:
         "gains": _gains(study, ranked) if ranked.has_both_classes else [],
         "current": _at(study, ranked, study.threshold) if len(data.classes) == 2 else None,
         "best": _best(study, ranked, _chosen(study, fitted)),
+        "worst_groups": [
+            _group(data, each) for each in worst_groups(data, fitted.model, study.threshold)
+        ],
+    }
+
+
+def _group(data: Dataset, group: WorstGroup) -> dict[str, Any]:
+    conditions = [
+        {
+            "column": data.features[each.feature].name,
+            "relation": each.relation,
+            "value": data.features[each.feature].written(each.value),
+        }
+        for each in group.conditions
+    ]
+    return {
+        "conditions": conditions,
+        "rows": group.cases,
+        "accuracy": group.accuracy,
+        "expected_accuracy": group.expected_accuracy,
+        "cause": group.cause,
     }
 
 

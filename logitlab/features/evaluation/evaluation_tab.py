@@ -38,6 +38,7 @@ from logitlab.features.evaluation.thresholds_view import (
     outcome,
 )
 from logitlab.features.evaluation.value_view import value_controls, value_view
+from logitlab.features.evaluation.worst_groups_view import WORST_GROUPS_NOTE, worst_groups_blocks
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import (
     THREE_ABREAST,
@@ -204,8 +205,11 @@ def _view(study: Study, models: Models) -> list[Block]:
             finding = gains_headline(study, fitted.model) or NOTHING
             blocks += [Words(fitted.title, "heading"), Words(finding)]
         blocks += _one_model(study, fitted)
-    method = NOTHING if data.held_out == "training" else how_scored(data)
-    return [*blocks, *method_fold(method, _baseline(data), _averaging(data), *CURVE_NOTES)]
+    notes = [_baseline(data), _averaging(data), *CURVE_NOTES]
+    if data.held_out != "training":
+        blocks += worst_groups_blocks(study, models)
+        notes = [how_scored(data), *notes, WORST_GROUPS_NOTE]
+    return [*blocks, *method_fold(*notes)]
 
 
 def _baseline(data: Dataset) -> Message:
