@@ -135,8 +135,8 @@ class Feature:
         """The value as it is shown on screen."""
         if np.isnan(value):
             return as_figure(say("missing"), value=np.nan)
-        if self.is_date:
-            return self.written(value)
+        if self.is_date or abs(value) >= 1e6:  # a salary in won needs no exponent
+            return self.shown(value)
         if not self.levels:
             return numeral(with_unit(with_minus(f"{value:.6g}"), self.unit), value)
         return say("an unseen category") if value == self.unseen else self.levels[int(value)]

@@ -1,4 +1,4 @@
-"""One row's log-odds as a sum: tree by tree, and feature by feature."""
+"""One row's log-odds as a sum over the trees."""
 
 from dataclasses import dataclass
 
@@ -8,9 +8,7 @@ from core.arrays import Floats
 from core.boosting.explain import row_contributions
 from core.linear.losses import class_probabilities
 from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.boosting.shap import shap_values
-from logitlab.features.one_row.waterfall import Waterfall, steps_by_feature
-from logitlab.preparing.dataset import Observations
+from logitlab.features.one_row.waterfall import Waterfall
 from logitlab.text.message import say
 
 MOST_TREE_BARS = 30
@@ -61,23 +59,3 @@ def tree_waterfall(summed: RowSum) -> Waterfall:
         rest = say("Trees {first}–{last}", first=MOST_TREE_BARS + 1, last=len(steps))
         steps[MOST_TREE_BARS:] = [(rest, float(np.sum(amounts[MOST_TREE_BARS:])))]
     return Waterfall(say("First leaf"), summed.first_leaf, steps)
-
-
-def shap_waterfall(
-    data: Observations, model: BoostedModel, values: Floats, label: int, contrast: int
-) -> Waterfall:
-    shap = shap_values(model, values[None])[0]
-    logits = model.ensemble.log_odds(model.schema.transform(values[None]))[:, 0]
-    own, total = shap[model.output_of(label)], logits[model.output_of(label)]
-    if model.several_classes:
-        own, total = own - shap[contrast], total - logits[contrast]
-    *amounts, start = _adding_up_to(total, own).tolist()
-    steps = steps_by_feature(data, values, range(len(amounts)), np.array(amounts))
-    return Waterfall(say("Average row"), start, steps).largest_first()
-
-
-def _adding_up_to(total: float, parts: Floats) -> Floats:
-    """`parts`, with single precision's error moved into the largest so that they sum to `total`."""
-    parts = parts.round(6)
-    parts[np.abs(parts).argmax()] += total - parts.sum()
-    return parts

@@ -1,13 +1,13 @@
-"""The tab “One row”: a row's path through one tree, and its sum over all the trees."""
+"""The tab “One row”: why the trees predict what they do for a row, and their sum."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import plotly.graph_objects as go
 
-from core.arrays import Floats
 from core.boosting.trained import TrainedEnsemble
 from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.boosting.row_sum import RowSum, row_sum, shap_waterfall, tree_waterfall
+from logitlab.features.boosting.row_sum import RowSum, row_sum, tree_waterfall
 from logitlab.features.boosting.settings import NODE
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.boosting.tree.diagram_view import (
@@ -21,25 +21,25 @@ from logitlab.features.boosting.tree.diagram_view import (
 from logitlab.features.boosting.tree.named_tree import checked_on_rows
 from logitlab.features.boosting.tree.rules_view import path_sentence, rounded
 from logitlab.features.linear.softmax_view import softmax_table
+from logitlab.features.one_row.explanation_view import (
+    CHANGES_NOTE,
+    explanation,
+    showing_explained_class,
+    strongest_rival,
+)
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import picked_row
-from logitlab.features.one_row.row_view import (
-    ROW_SETTINGS,
-    class_waterfall,
-    logit_difference,
-    row_words,
-    source_row_table,
-)
-from logitlab.features.one_row.waterfall import contrast_class
+from logitlab.features.one_row.row_view import ROW_SETTINGS, class_waterfall, logit_difference
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.controls import Control
+from logitlab.kit.menus import threshold
 from logitlab.kit.page import Tab
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import Observations
 from logitlab.text.lists import quoted
-from logitlab.text.message import NOTHING, Message, say, sentences
+from logitlab.text.message import NOTHING, Message, say
 from logitlab.text.numbers import percent, tidied
 from logitlab.text.table import Cell, TextTable
 
@@ -54,64 +54,50 @@ DUMP_NOTE = say(
 
 
 def _view(study: AnyStudy) -> list[Block]:
-    data, model = study.data, trees_of(study)
-    row, label = picked_row(study), study.shown_class
-    tree = checked_on_rows(shown_tree(study), row.values[None])
+    data, model, row = study.data, trees_of(study), picked_row(study)
+    study = showing_explained_class(study, model)
+    label, tree = study.shown_class, checked_on_rows(shown_tree(study), row.values[None])
     leaf, summed = tree.leaf_of(row.values), row_sum(model, row.values, label)
     blocks: list[Block] = [
-        Words(_lead(data, label, summed), "lead"),
-        Charts([path_figure(data, label, tree, leaf)], _explain_node),
+        *explanation(study, model),
+        Words(say("The sum, tree by tree"), "heading"),
+        Words(_total(data, label, summed)),
+        Charts([tree_by_tree_figure(data, label, summed)]),
+        Charts([path_figure(data, label, tree, leaf)], partial(_explain_node, study)),
         Words(path_sentence(tree, shown_round(study), leaf)),
         *levels_fold(tree, tree.drawn(along=leaf)),
-        *row_words(data, row),
-        *source_row_table(study, row),
-        Charts(
-            [_by_feature(data, model, row.values, label), tree_by_tree_figure(data, label, summed)],
-            narrowest=400,
-        ),
     ]
+    difference = NOTHING
     if model.several_classes:
         blocks.append(softmax_table(data.classes, summed.logits, row.label))
+        rival = strongest_rival(model, row.values, label)
+        difference = logit_difference(data, summed.logits, label, rival)
     method: list[Block] = [
-        Words(TREE_SHAP_NOTE),
-        Words(_two_totals(data, summed, label) if model.several_classes else NOTHING),
+        *map(Words, (TREE_SHAP_NOTE, difference, CHANGES_NOTE)),
         sum_table(model, summed, label, digits=6),
         Words(DUMP_NOTE),
     ]
     return [*blocks, Folded(say("How this is computed"), method)]
 
 
-def _explain_node(click: Click) -> Changes:
-    return {} if click.item is None else {NODE: click.item, S.TAB: "tree"}
+def _explain_node(study: AnyStudy, click: Click) -> Changes:
+    if click.item is None:
+        return {}
+    return {S.SHOWN_CLASS: study.settings[S.SHOWN_CLASS], NODE: click.item, S.TAB: "tree"}
 
 
-def _two_totals(data: Observations, summed: RowSum, label: int) -> Message:
-    totals = say(
-        "“Tree by tree” adds up to this class's logit, and “By predictor” to its log-odds against"
-        " another class."
-    )
-    return sentences(
-        totals, logit_difference(data, summed.logits, label, contrast_class(data, label))
-    )
-
-
-def _lead(data: Observations, label: int, summed: RowSum) -> Message:
+def _total(data: Observations, label: int, summed: RowSum) -> Message:
     last = summed.additions[-1]
-    values = {
-        "total": rounded(last.log_odds),
-        "p": percent(last.probability),
-        "label": quoted(data.titles[label]),
-    }
+    values = {"total": rounded(last.log_odds), "p": percent(last.probability)}
     if len(data.classes) > 2:
         return say(
-            "The predicted probability of {label} is {p}. The model's sum for this class is a"
-            " logit of {total}, and softmax turns the classes' logits into probabilities.",
+            "The trees of {label} add up to a logit of {total}, and softmax turns the classes'"
+            " logits into {p}.",
+            label=quoted(data.titles[label]),
             **values,
         )
     return say(
-        "The predicted probability of {label} is {p}. The model's sum is a log-odds of {total},"
-        " and the sigmoid turns that into the probability.",
-        **values,
+        "The trees add up to a log-odds of {total}, and the sigmoid turns that into {p}.", **values
     )
 
 
@@ -119,24 +105,6 @@ def tree_by_tree_figure(data: Observations, label: int, summed: RowSum) -> go.Fi
     title = say("Tree by tree, to {p}", p=percent(summed.additions[-1].probability))
     scale = say("Logit of {label}", label=data.titles[label]) if len(data.classes) > 2 else NOTHING
     return class_waterfall(data, label, tree_waterfall(summed), title, scale)
-
-
-def _by_feature(data: Observations, model: BoostedModel, values: Floats, label: int) -> go.Figure:
-    contrast = contrast_class(data, label)
-    waterfall = shap_waterfall(data, model, values, label, contrast)
-    return class_waterfall(
-        data, label, waterfall, say("By predictor"), log_odds_scale(data, label, contrast)
-    )
-
-
-def log_odds_scale(data: Observations, label: int, contrast: int) -> Message:
-    if len(data.classes) == 2:
-        return say("Log-odds of {label}", label=data.titles[label])
-    return say(
-        "Log-odds against {rival}, of {label}",
-        label=data.titles[label],
-        rival=data.titles[contrast],
-    )
 
 
 def sum_table(model: BoostedModel, summed: RowSum, label: int, digits: int = 4) -> TextTable:
@@ -167,8 +135,9 @@ def sum_table(model: BoostedModel, summed: RowSum, label: int, digits: int = 4) 
 
 
 def _controls(study: AnyStudy) -> Iterator[Control]:
-    yield from round_and_class_controls(study)
     yield from row_picker(study)
+    yield from threshold(study)
+    yield from round_and_class_controls(showing_explained_class(study, trees_of(study)))
 
 
 TREE_ROW_TAB = Tab(
@@ -177,5 +146,4 @@ TREE_ROW_TAB = Tab(
     needs="model",
     controls=_controls,
     settings=(*TREE_SETTINGS, *ROW_SETTINGS),
-    ignores=(S.THRESHOLD,),
 )

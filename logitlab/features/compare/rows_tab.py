@@ -5,9 +5,7 @@ from functools import partial
 
 import plotly.graph_objects as go
 
-from logitlab.features.boosting.row_sum import shap_waterfall
-from logitlab.features.boosting.row_tab import TREE_SHAP_NOTE, log_odds_scale
-from logitlab.features.boosting.training import trees_of
+from logitlab.features.boosting.row_tab import TREE_SHAP_NOTE
 from logitlab.features.compare.comparison import (
     Dispute,
     ModelKind,
@@ -19,17 +17,18 @@ from logitlab.features.compare.differences import gaps_between
 from logitlab.features.compare.differences_view import agreement_figure, gaps_table, sample_note
 from logitlab.features.evaluation.scores_view import how_scored, on_release
 from logitlab.features.linear.model import linear_of
-from logitlab.features.linear.row_tab import from_average_row, linear_step_notes
+from logitlab.features.linear.row_tab import linear_step_notes
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import nearest_row, picked_row
 from logitlab.features.one_row.row_view import (
     ROW_SETTINGS,
     class_waterfall,
+    log_odds_scale,
     pick_point,
     row_words,
     source_row_table,
 )
-from logitlab.features.one_row.waterfall import Waterfall
+from logitlab.features.one_row.waterfall import Waterfall, shap_waterfall
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Words, method_fold
 from logitlab.kit.controls import Control
@@ -90,14 +89,17 @@ def _one_row(study: Study) -> list[Block]:
     data, models, row = study.data, compared_models(study), picked_row(study)
     dispute = dispute_over(study, models, row.values)
     label, contrast = dispute.label, dispute.contrast
-    waterfalls: dict[ModelKind, Waterfall] = {
-        "linear": from_average_row(data, linear_of(study), row.values, label, contrast),
-        "trees": shap_waterfall(data, trees_of(study), row.values, label, contrast),
+    waterfalls = {
+        kind: shap_waterfall(data, model, row.values, label, contrast).largest_first()
+        for kind, model in models.items()
     }
     figures, scale = [], log_odds_scale(data, label, contrast)
     for kind, waterfall in waterfalls.items():
         p = percent(float(models[kind].probabilities(row.values[None])[0, label]))
         title = verbatim("{model}: {p}", model=MODEL_TITLES[kind], p=p)
+        if row.untyped is not None:
+            before = percent(float(models[kind].probabilities(row.untyped[None])[0, label]))
+            title = say("{model}: {p} (was {before})", model=MODEL_TITLES[kind], p=p, before=before)
         figures.append(class_waterfall(data, label, waterfall, title, scale))
     widest = say("The models differ most over {label}.", label=quoted(data.titles[dispute.widest]))
     return [

@@ -6,7 +6,6 @@ import numpy as np
 
 from core.arrays import Floats
 from logitlab.features.boosting.importance_tab import sample_words, swarm_key
-from logitlab.features.boosting.row_tab import log_odds_scale
 from logitlab.features.boosting.shap import shap_sample
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.compare.comparison import KINDS, ModelKind, both_swarms
@@ -14,7 +13,7 @@ from logitlab.features.compare.rows_tab import MODEL_TITLES, shap_method_notes
 from logitlab.features.effects.shap import MOST_SWARMED, Swarm, largest_first
 from logitlab.features.effects.shap_figure import swarm_figure, swarm_limits
 from logitlab.features.linear.model import linear_of
-from logitlab.features.one_row.row_view import explain_row
+from logitlab.features.one_row.row_view import explain_row, log_odds_scale
 from logitlab.features.one_row.waterfall import contrast_class
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words, method_fold

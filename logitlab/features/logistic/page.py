@@ -9,7 +9,7 @@ from logitlab.features.linear.estimates_view import brief_warnings
 from logitlab.features.linear.marginal_effects_tab import LINEAR_EFFECTS_TAB
 from logitlab.features.linear.page_model_view import logistic_models
 from logitlab.features.linear.penalty_view import model_sliders
-from logitlab.features.linear.row_tab import WHAT_IF_TAB
+from logitlab.features.linear.row_tab import one_row_tab
 from logitlab.features.linear.settings import LINEAR
 from logitlab.features.logistic.by_hand_tab import BY_HAND_TAB
 from logitlab.features.logistic.cost_tab import COST_TAB
@@ -52,7 +52,7 @@ LOGISTIC = Page[Study](
         **under(
             PREDICT,
             predictions=replace(_PREDICTIONS, warnings=brief_warnings),
-            row=WHAT_IF_TAB,
+            row=replace(one_row_tab(logistic_models), warnings=brief_warnings),
         ),
         **under(
             EVALUATION, evaluation=replace(evaluation_tab(logistic_models), warnings=brief_warnings)

@@ -14,7 +14,6 @@ from logitlab.features.evaluation.scores_view import scores_beside
 from logitlab.features.linear.estimates_view import brief_warnings
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.page_model_view import multiclass_models
-from logitlab.features.linear.row_tab import prediction_sentence
 from logitlab.features.linear.softmax import TIE_TOLERANCE, one_vs_rest_steps, softmax_steps
 from logitlab.features.linear.softmax_view import (
     ONE_VS_REST_FORMULA,
@@ -25,7 +24,12 @@ from logitlab.features.linear.softmax_view import (
 from logitlab.features.multiclass.formulas_view import MEAN_COST, argmax_formula
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import PickedRow, nearest_row, picked_row
-from logitlab.features.one_row.row_view import ROW_SETTINGS, pick_point, row_words
+from logitlab.features.one_row.row_view import (
+    ROW_SETTINGS,
+    pick_point,
+    prediction_sentence,
+    row_words,
+)
 from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.outlines import disagreeing_rings, rings_around
 from logitlab.features.surface.surface_figure import (

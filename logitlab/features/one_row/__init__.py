@@ -1,1 +1,1 @@
-"""Picking or typing one row, and the waterfall that explains its prediction."""
+"""Picking or typing one row, the reasons for its prediction, and what would change it."""

@@ -29,7 +29,7 @@ from logitlab.text.lists import quoted
 from logitlab.text.message import say
 from logitlab.text.numbers import round_step
 
-MOST_TYPED, MOST_LEVELS, MOST_FOUND = 24, 1000, 6
+MOST_TYPED, MOST_LEVELS = 24, 1000
 
 
 def _row_setting(row: PickedRow) -> Number[Any]:
@@ -51,7 +51,7 @@ def row_picker(study: AnyStudy) -> Iterator[Control]:
     search = Question(
         key="search",
         label=say("Search for"),
-        help=say("Finds cells that contain all these words, in any order."),
+        help=say("Finds a row's identifier, or else cells that contain all these words."),
         then=partial(_found_rows, study, row),
     )
     yield Fold(
@@ -83,7 +83,7 @@ def _file_menu(row: PickedRow) -> Menu:
 
 def _found_rows(study: AnyStudy, row: PickedRow, text: str) -> Iterator[Control]:
     if text.strip():
-        count, found = find_rows(table_holding(study, row), text, MOST_FOUND)
+        count, found = find_rows(table_holding(study, row), text)
         yield Caption(say("Found in {rows}.", rows=counts.rows(count)))
         for place, cell in found:
             label = say("Row {number:,}: {cell}", number=place, cell=quoted(cell))

@@ -8,23 +8,27 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from logitlab.errors import DataError
-from logitlab.features.scoring.listing import unlabelled_of
+from logitlab.features.scoring.listing import identifiers, unlabelled_of
 from logitlab.features.scoring.scored import new_values
 from logitlab.kit import settings as S
 from logitlab.kit.plane import typical_row
 from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import Dataset, Observations
+from logitlab.reading.column import Column
 from logitlab.reading.table import Table
+from logitlab.text.lists import joined, quoted
 from logitlab.text.message import say
 
 Origin = Literal["data", "unlabelled", "new"]
+MOST_FOUND = 6
 
 
 @dataclass(frozen=True, kw_only=True)
 class PickedRow:
     values: Floats
+    untyped: Floats | None = None  # its values before any were typed, if some were
     wanted: int  # the number that was asked for
     number: int  # 0 for the typical row
     last: int  # the highest number that a row has
@@ -71,6 +75,7 @@ def nearest_row(study: AnyStudy) -> PickedRow:
     return replace(
         row,
         values=values,
+        untyped=row.values if typed and data.has_rows else None,
         label=None if typed else row.label,
         lacks_new_file=settings[S.NEW_ROW] is not None and row.origin != "new",
         typed=tuple(typed),
@@ -154,18 +159,49 @@ def typed_setting_with(
     return tuple(f"{features[j].name}={features[j].written(value)}" for j, value in merged.items())
 
 
-def find_rows(table: Table, text: str, most: int) -> tuple[int, list[tuple[int, str]]]:
-    """How many rows have a cell with all of the words; and the first ones' numbers and cells."""
-    anywhere, cells = np.zeros(table.rows, dtype=bool), dict[int, str]()
-    for column in table.columns.values():
-        hits = np.all(
-            [
-                pc.match_substring(column.text, word, ignore_case=True).to_numpy()
-                for word in text.split()
-            ],
-            axis=0,
-        )
-        anywhere |= hits
-        numbers = table.row_numbers[hits][:most].tolist()
+def find_rows(table: Table, text: str) -> tuple[int, list[tuple[int, str]]]:
+    """How many rows match the text; and the first ones' numbers and matching cells.
+
+    Rows match if the text is their identifier; or, if it is none's, if a cell has all of its words.
+    """
+    hits = {each: _is_cell(each, text) for each in identifiers(table, ())}
+    if not any(each.any() for each in hits.values()):
+        hits = {each: _has_words(each, text) for each in table.columns.values()}
+    cells: dict[int, str] = {}
+    for column, found in hits.items():
+        numbers = table.row_numbers[found][:MOST_FOUND].tolist()
         cells = {number: table.cell(column, number) for number in numbers} | cells
-    return int(anywhere.sum()), sorted(cells.items())[:most]
+    return int(np.any(list(hits.values()), axis=0).sum()), sorted(cells.items())[:MOST_FOUND]
+
+
+def _is_cell(column: Column, text: str) -> Bools:
+    return np.asarray(pc.equal(pc.utf8_trim_whitespace(column.text), text.strip()))
+
+
+def _has_words(column: Column, text: str) -> Bools:
+    found = (pc.match_substring(column.text, word, ignore_case=True) for word in text.split())
+    return np.asarray(np.all([each.to_numpy() for each in found], axis=0))
+
+
+def number_of_row(table: Table, text: str) -> int:
+    """The number of the one row that `find_rows` finds, or that has the cell COLUMN=VALUE."""
+    name, sign, value = text.partition("=")
+    if sign and name in table.columns:
+        numbers = table.row_numbers[_is_cell(table.columns[name], value)].tolist()
+        count = len(numbers)
+    else:
+        count, found = find_rows(table, text)
+        numbers = [number for number, _ in found]
+    if not count:
+        raise DataError(say("No row matches {text}.", text=quoted(text)))
+    if count > 1:
+        raise DataError(
+            say(
+                "{count:,} rows match {text}, among them rows {numbers}; give one row's number or"
+                " identifier.",
+                count=count,
+                text=quoted(text),
+                numbers=joined(map(str, numbers[:MOST_FOUND])),
+            )
+        )
+    return int(numbers[0])

@@ -184,6 +184,25 @@ def logit_difference(data: Observations, logits: Floats, label: int, contrast: i
     )
 
 
+def prediction_sentence(study: AnyStudy, label: int) -> Message:
+    predicted = quoted(study.data.titles[label])
+    if len(study.data.classes) > 2:
+        return say("The prediction is {predicted}.", predicted=predicted)
+    return say(
+        "At the threshold {threshold:g} the prediction is {predicted}.",
+        threshold=study.threshold,
+        predicted=predicted,
+    )
+
+
+def log_odds_scale(data: Observations, label: int, contrast: int | None) -> Message:
+    """The axis title for a class's log-odds against `contrast`, or else against the rest."""
+    if len(data.classes) == 2:
+        return say("Log-odds of {label}", label=data.titles[label])
+    rival = say("the rest") if contrast is None else data.titles[contrast]
+    return say("Log-odds of {label} against {rival}", label=data.titles[label], rival=rival)
+
+
 def class_waterfall(
     data: Observations, label: int, waterfall: Waterfall, title: Phrase, scale: Message = NOTHING
 ) -> go.Figure:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats
+from logitlab.kit.model import Model
 from logitlab.preparing.dataset import Observations
 from logitlab.text.message import Message, Phrase, say, verbatim
 
@@ -46,6 +47,31 @@ def steps_by_feature(
     """A step for each feature: the sum of the amounts of the model's columns that come from it."""
     sums = np.bincount(sources, amounts, minlength=len(data.features))
     return [(labelled_value(data, values, place), float(each)) for place, each in enumerate(sums)]
+
+
+def shap_waterfall(
+    data: Observations, model: Model, values: Floats, label: int, contrast: int | None
+) -> Waterfall:
+    """From the average row's log-odds of `label` against `contrast` to this row's, by feature.
+
+    With no `contrast` they are against the rest, as one-vs-rest has them.
+    """
+    shap = model.shap_values(data, values[None])[0]
+    if len(shap) == 1:  # the log-odds of the second class
+        shap = np.vstack([np.zeros_like(shap), shap])
+    parts = shap[label]
+    if contrast is not None:
+        logs = model.log_probabilities(values[None])[0]
+        parts = _adding_up_to(logs[label] - logs[contrast], parts - shap[contrast])
+    steps = steps_by_feature(data, values, range(len(values)), parts[:-1])
+    return Waterfall(say("Average row"), float(parts[-1]), steps)
+
+
+def _adding_up_to(total: float, parts: Floats) -> Floats:
+    """`parts`, with single precision's error moved into the largest so that they sum to `total`."""
+    parts = parts.round(6)
+    parts[np.abs(parts).argmax()] += total - parts.sum()
+    return parts
 
 
 def contrast_class(data: Observations, label: int) -> int:

@@ -10,11 +10,11 @@ from logitlab.errors import DataError
 from logitlab.export.report import report_html
 from logitlab.features.boosting import shap
 from logitlab.features.boosting import shap as shap_importance
-from logitlab.features.boosting.row_sum import shap_waterfall
 from logitlab.features.boosting.shap import shap_sample, shap_values
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.compare.comparison import both_swarms
 from logitlab.features.linear.model import linear_of
+from logitlab.features.one_row.waterfall import shap_waterfall
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Click, charts_in
 from logitlab.kit.html.markup import chart_json

@@ -11,13 +11,13 @@ from logitlab.errors import DataError
 from logitlab.features.boosting import training
 from logitlab.features.boosting.importance_tab import importance_blocks
 from logitlab.features.boosting.model import BoostedModel, importance
-from logitlab.features.boosting.row_sum import row_sum, shap_waterfall, tree_waterfall
+from logitlab.features.boosting.row_sum import row_sum, tree_waterfall
 from logitlab.features.boosting.training import cost_curves, run_of, trees_of
 from logitlab.features.boosting.tree.diagram_view import boxes_of
 from logitlab.features.boosting.tree.named_tree import named_tree
 from logitlab.features.boosting.tree.rules_view import route_to
 from logitlab.features.linear.model import linear_of
-from logitlab.features.linear.row_tab import from_average_row
+from logitlab.features.one_row.waterfall import shap_waterfall
 from logitlab.features.regularization import path
 from logitlab.kit import estimates
 from logitlab.kit.blocks import charts_in
@@ -92,7 +92,7 @@ def test_every_explanation_adds_up_to_the_prediction(classes):
         logits = [tree_waterfall(row_sum(trees, values, k)).total for k in (0, 1)]
         assert logits[1] - logits[0] * (len(classes) > 2) == pytest.approx(np.log(p[1] / p[0]))
         assert shap_waterfall(data, trees, values, 1, 0).total == pytest.approx(np.log(p[1] / p[0]))
-        assert from_average_row(data, linear, values, 1, 0).total == pytest.approx(
+        assert shap_waterfall(data, linear, values, 1, 0).total == pytest.approx(
             np.log(q[1] / q[0])
         )
 

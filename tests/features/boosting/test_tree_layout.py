@@ -129,11 +129,11 @@ def test_one_row_draws_its_own_way_whichever_node_was_opened_before():
     tree = tree_of(shown)
     way = tree.tree.lineage(tree.leaf_of(shown.data.values[2]))
     elsewhere = next(n for n in tree.rules if tree.top_for(n) == n and n not in way)
-    charts = charts_in(view(grown(5, row=3, node=elsewhere), "row"))[0]
+    charts = charts_in(view(grown(5, row=3, node=elsewhere), "row"))[-1]
     assert set(way) < set(frames(charts))
     assert all(tree.parent(node) in way for node in frames(charts)[1:])
     clicked = {each.key: value for each, value in charts.on_click(Click(0, 0, way[1])).items()}
-    assert clicked == {"node": way[1], "tab": "tree"}
+    assert clicked == {"shown_class": None, "node": way[1], "tab": "tree"}
 
 
 @pytest.mark.parametrize("stage", ["grown", "finished"])

@@ -15,7 +15,7 @@ from logitlab.features.boosting.training import run_of, trees_of
 from logitlab.features.effects.partial_dependence import effect
 from logitlab.features.linear.marginal_effects import band_errors, marginal_effects
 from logitlab.features.linear.model import linear_of
-from logitlab.features.linear.row_tab import from_average_row
+from logitlab.features.one_row.waterfall import shap_waterfall
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Click, Folded, charts_in
 from logitlab.kit.model import fold_models
@@ -126,7 +126,7 @@ def test_shap_values_are_those_of_xgboost(classes):
 
 def test_a_linear_row_starts_from_the_average_and_shares_a_product():
     data, model, X = fitted("logistic", 2, features=("a", "b"), degree=2)
-    found = from_average_row(data, model, data.values[0])
+    found = shap_waterfall(data, model, data.values[0], 1, 0)
     assert found.start == pytest.approx(logit(model.probabilities(data.values)[:, 1]).mean())
     of_a = [(0 in term.features) / len(term.features) for term in model.schema.terms]
     step = next(amount for name, amount in found.steps if str(name).startswith("a"))

@@ -86,7 +86,7 @@ def test_a_typed_row_gets_xgboosts_probability():
     typed = tuple(text.replace("False", "0").replace("True", "1") for text in typed)
     expected = xgboost_model("categories").predict_proba(frame)[0, 1]
     said = words(tab_of(trained_on("categories", typed=typed), "row"))
-    assert f"The predicted probability of “class 1” is {percent(expected)}." in said
+    assert f"the probability of “class 1” is {percent(expected, 2)}." in said
     assert float(re.findall(r"\| ([\d.]+)%", said)[-1]) == pytest.approx(100 * expected, abs=1e-3)
 
 
