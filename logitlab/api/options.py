@@ -1,5 +1,6 @@
 """Flags or keywords → a Study, of a fitted or a trained model. What a link forgives is refused."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from logitlab.errors import AmbiguityError, DataError
 from logitlab.features.boosting.page import BOOSTING
 from logitlab.features.compare.page import COMPARE
 from logitlab.features.logistic.page import LOGISTIC
+from logitlab.features.one_row.picking import number_of_row
 from logitlab.features.scoring.settings import MULTIPLY
 from logitlab.features.setup.offers_view import answer_offers, cut_offer, offers_for
 from logitlab.features.setup.page import DATASET
@@ -87,14 +89,30 @@ def parsed(setting: Setting[Any], texts: Sequence[str], spelling: Spelling) -> A
 
 
 def settings_of(texts: Texts, spelling: Spelling) -> Settings:
-    values = {key: parsed(OPTIONS[key], each, spelling) for key, each in texts.items()}
+    """The settings that the texts give. A row's identifier stays text, for `_with_row_number`."""
+    values = {
+        key: each[0] if _is_identifier(key, each) else parsed(OPTIONS[key], each, spelling)
+        for key, each in texts.items()
+    }
     return Settings({S.DATA.key: S.FILE, **values})
+
+
+def _is_identifier(key: str, texts: Sequence[str]) -> bool:
+    """Whether this is `row` with something other than a number, such as A17, 0042 or id=17."""
+    return key == S.ROW.key and len(texts) == 1 and not re.fullmatch(r"(?!0\d)-?[\d. ]*", texts[0])
+
+
+def _with_row_number(table: Table, settings: Settings) -> Settings:
+    """The settings with a row's number in place of its identifier."""
+    if isinstance(row := settings.values.get(S.ROW.key), str):
+        return settings.changed({S.ROW: number_of_row(shaped(table, settings), row)})
+    return settings
 
 
 def checked_study(
     name: str, table: Table, given: Settings, *, model: str | None, spelling: Spelling
 ) -> Study:
-    settings = in_new_names(table, given)
+    settings = _with_row_number(table, in_new_names(table, given))
     with saying_how_to_answer(spelling):
         _check_columns(shaped(table, settings), settings)
         _check_data(name, table, settings, spelling)
@@ -263,7 +281,7 @@ def checked_trained_study(
     keys = [key for key in given.values if key in OPTIONS and given[OPTIONS[key]] is not None]
     for refusal in _about_training(keys, model, spelling):
         raise DataError(refusal)
-    settings = in_new_names(table, given) if table else given
+    settings = _with_row_number(table, in_new_names(table, given)) if table else given
     study = trained_page().open(file, name, table, settings)
     for refusal in _inapplicable(study, keys, spelling):
         raise DataError(refusal)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logitlab.errors import DataError
+from logitlab.features.scoring.listing import identifiers
 from logitlab.kit.files import File
 from logitlab.kit.study import AnyStudy, pinned_features
 from logitlab.limits import sizes
@@ -18,7 +19,13 @@ from logitlab.reading.table import Selection, Table
 from logitlab.sharing.links import LONGEST_QUERY, DataReference, query_of, write_link
 from logitlab.sharing.packing import DamagedError, from_text, inflate, to_text
 from logitlab.sharing.privacy import link_settings
-from logitlab.sharing.shared_table import LARGEST_INLINE, largest_stored, pack_table, unpack_table
+from logitlab.sharing.shared_table import (
+    LARGEST_INLINE,
+    SharedTable,
+    largest_stored,
+    pack_table,
+    unpack_table,
+)
 from logitlab.sharing.store import Receipt, host_store
 from logitlab.text.message import say
 
@@ -39,6 +46,7 @@ class Included:
     expires: float | None = None
     disguised: str | None = None  # the group column, if its values were replaced
     selection: Selection | None = None  # None for all of the file's rows
+    identifier: str | None = None  # one of `columns`, which stays in links though it is not in use
 
     def reference_for(
         self, table: Table, columns: frozenset[str], features: Collection[str]
@@ -50,6 +58,7 @@ class Included:
         ):
             return None
         key, (table, columns) = source_of(table).key, _unshaped(table, columns)
+        columns |= {self.identifier} if self.identifier else set()
         if key != self.table_key or not columns <= self.columns:
             return None
         if self.selection and not np.isin(table.row_numbers, self.selection.row_numbers).all():
@@ -59,9 +68,8 @@ class Included:
             return self.reference
         if self.reference.stored or len(columns) < 2:
             return None
-        return replace(
-            self.reference, inline=to_text(pack_table(table, columns, self.disguised)[0])
-        )
+        packed, _ = pack_table(table, columns, self.disguised, self.identifier)
+        return replace(self.reference, inline=to_text(packed))
 
 
 def _unshaped(table: Table, columns: frozenset[str]) -> tuple[Table, frozenset[str]]:
@@ -76,7 +84,7 @@ def _with_named_values(table: Table) -> list[str]:
     return [*labelled, *(each.column for each in conditions_of(table).values())]
 
 
-def disguised_column(study: AnyStudy) -> str | None:
+def disguised_column(study: AnyStudy, identifier: str | None = None) -> str | None:
     """The group column, whose identifiers no model needs unless it has another use."""
     sampling = study.whole.sampling
     others = (
@@ -84,12 +92,22 @@ def disguised_column(study: AnyStudy) -> str | None:
         *pinned_features(study.settings),
         sampling.time_column,
         sampling.weights_column,
+        identifier and names_in(study.table)[identifier],
     )
     return (
         None
         if sampling.group_column in (*others, *_with_named_values(study.table))
         else sampling.group_column
     )
+
+
+def optional_identifiers(study: AnyStudy) -> dict[str, str]:
+    """The columns that a sender may add to find rows by, as {name in the file: name now}."""
+    offered = {
+        disguised_column(study),
+        *(c.name for c in identifiers(study.table, study.columns_in_use)),
+    }
+    return {old: new for old, new in names_in(study.table).items() if new in offered}
 
 
 def _has_room(study: AnyStudy, data: DataReference, model: DataReference | None) -> bool:
@@ -101,14 +119,19 @@ def _has_room(study: AnyStudy, data: DataReference, model: DataReference | None)
 
 
 def include(
-    study: AnyStudy, private: DataReference, model: DataReference | None = None
+    study: AnyStudy,
+    private: DataReference,
+    model: DataReference | None = None,
+    identifier: str | None = None,
 ) -> tuple[Included, Receipt | None]:
+    """Puts the columns in use, and any `identifier`, in the link or else in the store."""
     table, columns = _unshaped(study.table, study.columns_in_use)
+    columns |= {identifier} if identifier else set()
     in_file = {new: old for old, new in names_in(study.table).items()}
-    disguised = in_file.get(disguised_column(study) or "")
-    packed, size = pack_table(table, columns, disguised)
+    disguised = in_file.get(disguised_column(study, identifier) or "")
+    packed, size = pack_table(table, columns, disguised, identifier)
     included = Included(
-        source_of(study.table).key, columns, private, None, disguised, table.selection
+        source_of(study.table).key, columns, private, None, disguised, table.selection, identifier
     )
     if size <= LARGEST_INLINE and len(packed) < LONGEST_QUERY:
         reference = replace(private, inline=to_text(packed))
@@ -150,8 +173,11 @@ def receive(reference: DataReference) -> tuple[Table, Included]:
         raise DataError(
             say("The link's data is damaged; the link may have been cut short.")
         ) from None
+    identifier = table.identifier if isinstance(table, SharedTable) else None
     columns = frozenset(table.columns)
-    return table, Included(table.key, columns, reference, expires, selection=table.selection)
+    return table, Included(
+        table.key, columns, reference, expires, None, table.selection, identifier
+    )
 
 
 def _pack_model(file: File) -> bytes:

@@ -9,7 +9,7 @@ left out stay behind too, and the head then has the numbers of the others.
 import io
 import json
 import zlib
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 from weakref import WeakValueDictionary
@@ -23,7 +23,14 @@ from logitlab.errors import DataError
 from logitlab.kit.files import File
 from logitlab.limits import jobs, sizes
 from logitlab.limits.cache import cached
-from logitlab.preparing.repeats import Repeats, copied_rows, excerpt, first_occurrences, groups_of
+from logitlab.preparing.repeats import (
+    Excerpt,
+    Repeats,
+    copied_rows,
+    excerpt,
+    first_occurrences,
+    groups_of,
+)
 from logitlab.reading.column import Column
 from logitlab.reading.days import DATE_ORDERS
 from logitlab.reading.file import table_of_cells
@@ -37,11 +44,19 @@ LARGEST_INLINE = 2_000_000  # bytes, unpacked
 NEWER = say("The link's data was shared by a newer version of Logit Lab.")
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SharedTable(Excerpt):
+    identifier: str | None  # a column that the sender added to those in use
+
+
 @cached
 def pack_table(
-    table: Table, names: frozenset[str], disguised: str | None = None
+    table: Table, names: frozenset[str], disguised: str | None, identifier: str | None
 ) -> tuple[bytes, int]:
-    """The packed columns, and their size unpacked. `disguised` keeps only which rows are alike."""
+    """The packed columns, and their size unpacked.
+
+    `disguised` keeps only which rows are alike. `identifier` is there to find rows by.
+    """
     columns = [column for column in table.columns.values() if column.name in names]
     deflater, parts, size = zlib.compressobj(9 if table.rows < 20_000 else 3), [], 0
     originals = copied_rows(table)
@@ -51,6 +66,8 @@ def pack_table(
         "repeats": np.diff(np.flatnonzero(~first_occurrences(table)), prepend=0).tolist(),
         "copies": None if originals is None else (np.arange(table.rows) - originals).tolist(),
     }
+    if identifier:
+        head["identifier"] = identifier
     if selection := table.selection:
         head["selection"] = {
             "steps": np.diff(selection.row_numbers, prepend=0).tolist(),
@@ -110,7 +127,10 @@ def _unpacked(file: File, most: int) -> Table:
         table = table_of_cells(key, cells, marks, orders, lenient=lenient)
         if "selection" in head:
             table = replace(table, selection=_selection(head["selection"], table.rows))
-        return excerpt(table, _repeats(head, table)) if head["format"] > 1 else table
+        if head["format"] == 1:
+            return table
+        identifier = table.columns[head["identifier"]].name if "identifier" in head else None
+        return SharedTable(**vars(excerpt(table, _repeats(head, table))), identifier=identifier)
     except DataError:
         raise
     except (ValueError, TypeError, LookupError, StopIteration, RecursionError) as error:

@@ -79,9 +79,9 @@ class Tab:
         self.visit.choose(self.control(key).bound.changes(value))
         return self._run()
 
-    def include_data(self):
+    def include_data(self, identifier=None):
         own = self.visit.own[self.visit.data]
-        own.included, _ = include(self.scene.study, own.private)
+        own.included, _ = include(self.scene.study, own.private, None, identifier)
         return self._run()
 
     def upload(self, content, name="data.csv"):

@@ -17,7 +17,14 @@ from logitlab.app.text import caption, literal, warn
 from logitlab.app.widgets.controls import lazy_popover
 from logitlab.app.widgets.state import drawn
 from logitlab.kit.study import AnyStudy, pinned_features
-from logitlab.sharing.included_data import Included, disguised_column, include, include_model
+from logitlab.preparing.shaping import names_in
+from logitlab.sharing.included_data import (
+    Included,
+    disguised_column,
+    include,
+    include_model,
+    optional_identifiers,
+)
 from logitlab.sharing.links import (
     DATA_PARAMETERS,
     LONGEST_LINK,
@@ -169,9 +176,24 @@ def draw_address(link: Parameters) -> None:
         )
 
 
-def _columns(studies: Sequence[AnyStudy]) -> str:
+def _columns(studies: Sequence[AnyStudy], identifier: str | None) -> str:
+    """The columns that a link includes. An identifier comes first, so that it is always named."""
+    added = [names_in(studies[0].table).get(identifier, identifier)] if identifier else []
     used = (name for each in studies for name in each.table.columns if name in each.columns_in_use)
-    return literal(listed(dict.fromkeys(used), 12))
+    return literal(listed(dict.fromkeys([*added, *used]), 12))
+
+
+def _chosen_identifier(own: OwnData, study: AnyStudy) -> str | None:
+    if not (offered := optional_identifiers(study)):
+        return None
+    return st.selectbox(
+        literal(say("Identifier to include, so that rows can be found by it")),
+        offered,
+        index=None,
+        format_func=offered.__getitem__,
+        key=f"identifier-{own.private.fingerprint}",
+        placeholder=str(say("None")),
+    )
 
 
 def _markdown(message: Message) -> None:
@@ -190,10 +212,12 @@ def _data(own: OwnData, study: AnyStudy, model: DataReference | None, link: Para
     )
     if own.included and not reusable:
         _markdown(say("The columns or rows in use have changed since the data was included."))
-    if offer_data([study]):
+    note_data_left_out()
+    identifier = _chosen_identifier(own, study)
+    if offer_data([study], identifier):
         receipt = None
-        if not reusable:
-            own.included, receipt = include(study, own.private, model)
+        if not (reusable and own.included and own.included.identifier == identifier):
+            own.included, receipt = include(study, own.private, model, identifier)
         own.withheld = False
         record_copies([(receipt, study.name)])
 
@@ -206,22 +230,24 @@ def record_copies(copies: Iterable[tuple[Receipt | None, str]]) -> None:
     st.rerun()
 
 
-def offer_data(studies: Sequence[AnyStudy], *, is_all_private: bool = True) -> bool:
-    """Says what including these views' data would reveal, and returns whether it was asked for."""
-    if is_all_private:
-        _markdown(
-            say(
-                "**Your data is not in this link**, only the settings and the names that they use."
-                " Whoever opens it is asked for the file."
-            )
+def note_data_left_out() -> None:
+    _markdown(
+        say(
+            "**Your data is not in this link**, only the settings and the names that they use."
+            " Whoever opens it is asked for the file."
         )
+    )
+
+
+def offer_data(studies: Sequence[AnyStudy], identifier: str | None = None) -> bool:
+    """Says what including these views' data would reveal, and returns whether it was asked for."""
     rows = len(np.unique(np.concatenate([each.table.row_numbers for each in studies])))
     _markdown(
         say(
             "If you include it, **anyone with the link can read** {rows} of {columns}. Small data"
             " travels in the link itself; larger data is stored on this server.",
             rows=counts.rows(rows),
-            columns=_columns(studies),
+            columns=_columns(studies, identifier),
         )
     )
     features = {name for each in studies for name in each.whole.feature_names}
@@ -235,7 +261,7 @@ def offer_data(studies: Sequence[AnyStudy], *, is_all_private: bool = True) -> b
         )
     if rows < studies[0].table.file_rows:
         caption(say("The rows that your conditions leave out are not included."))
-    column, *others = dict.fromkeys(map(disguised_column, studies))
+    column, *others = dict.fromkeys(disguised_column(each, identifier) for each in studies)
     if column and not others:
         caption(
             say(
@@ -263,7 +289,10 @@ def note_expiry(store: Store | None) -> None:
 def draw_included_data(
     studies: Sequence[AnyStudy], included: Included, withhold: Callable[[], None]
 ) -> None:
-    who = say("**Anyone with this link can read** {columns}.", columns=_columns(studies))
+    who = say(
+        "**Anyone with this link can read** {columns}.",
+        columns=_columns(studies, included.identifier),
+    )
     _markdown(sentences(who, _where(included.reference, included.expires)))
     st.button(literal(say("Leave the data out")), on_click=withhold, help=literal(ALREADY_SENT))
 

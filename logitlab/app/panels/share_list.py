@@ -1,5 +1,6 @@
 """The Share button of a list: its link and its file, and including its views' data and models."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -81,6 +82,7 @@ def _data(shared: SharedList) -> None:
     private = [each.study for each in views if each.study and not each.has_data]
     if copies := [each.own.included for each in included if each.own and each.own.included]:
         furthest = max(copies, key=lambda each: bool(each.reference.stored))
+        furthest = replace(furthest, identifier=max(each.identifier or "" for each in copies))
         studies = [each.study for each in included if each.study]
         share.draw_included_data(
             studies, furthest, partial(setattr, shared.consent, "withholds_data", True)
@@ -93,7 +95,9 @@ def _data(shared: SharedList) -> None:
                 len(private),
             )
         )
-    if private and share.offer_data(private, is_all_private=not included):
+    if private and not included:
+        share.note_data_left_out()
+    if private and share.offer_data(private):
         share.record_copies(shared.include_data())
     if absent := sum(each.lacks_data for each in shared.views.values()):
         caption(
