@@ -26,7 +26,6 @@ from logitlab.features.evaluation.thresholds_view import (
     outcome,
     usual_share,
 )
-from logitlab.features.evaluation.worst_groups_view import worst_group_sentence
 from logitlab.features.pin.pin_view import PIN_HEADING, pin_summary
 from logitlab.features.setup.offers_view import leak_offers
 from logitlab.features.setup.sampling_view import group_offers, weights_offers
@@ -198,8 +197,6 @@ def _quality(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message
     )
     if not beats_guessing(study, *(fitted.model for fitted in models)):
         yield say("The predicted probabilities are no better than a guess, so do not act on them.")
-    elif len(models) == 1:
-        yield worst_group_sentence(study, models[0].model)
 
 
 def _how_tested(data: Dataset) -> Message:

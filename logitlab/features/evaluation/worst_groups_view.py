@@ -43,7 +43,7 @@ def worst_groups_blocks(study: Study, models: Models) -> list[Block]:
     header = [say("Group"), say("Rows"), say("Accuracy"), say("Expected accuracy"), say("Why")]
     lines: list[list[Cell]] = [
         [
-            group_name(data, each),
+            _group_name(data, each),
             each.cases,
             percent(each.accuracy),
             percent(each.expected_accuracy),
@@ -51,7 +51,7 @@ def worst_groups_blocks(study: Study, models: Models) -> list[Block]:
         ]
         for each in groups
     ]
-    return [heading, Words(worst_group_sentence(study, model)), TextTable(header, lines)]
+    return [heading, Words(_finding(study, model, groups[0])), TextTable(header, lines)]
 
 
 def _why_none(data: Dataset) -> Message:
@@ -65,27 +65,25 @@ def _why_none(data: Dataset) -> Message:
     )
 
 
-def worst_group_sentence(study: Study, model: Model) -> Message:
-    """The least accurate group and the cause of its errors; nothing if no group stands out."""
+def _finding(study: Study, model: Model, group: WorstGroup) -> Message:
+    """How often the model is right in the group, and why no more often."""
     data = study.data
-    if not (groups := worst_groups(data, model, study.threshold)):
-        return NOTHING
     finding = say(
         "Where {group} ({count}), accuracy is only {accuracy}, against {overall} on all the"
         " {rows}.",
-        group=group_name(data, groups[0]),
-        count=counts.rows(groups[0].cases),
-        accuracy=percent(groups[0].accuracy),
+        group=_group_name(data, group),
+        count=counts.rows(group.cases),
+        accuracy=percent(group.accuracy),
         overall=held_out_accuracy(study, model),
         rows=PART_ROWS[data.held_out],
     )
     on_purpose = NOTHING
-    if groups[0].cause == "biased" and model.reweights_classes:
+    if group.cause == "biased" and model.reweights_classes:
         on_purpose = say("Weighting the classes in training shifts the probabilities.")
-    return sentences(finding, _cause(data, groups[0]), on_purpose)
+    return sentences(finding, _cause(data, group), on_purpose)
 
 
-def group_name(data: Dataset, group: WorstGroup) -> Message:
+def _group_name(data: Dataset, group: WorstGroup) -> Message:
     return joined(_condition_words(data, each) for each in group.conditions)
 
 

@@ -106,18 +106,19 @@ def clinics(odd_rows, rows_each=1, **settings):
     return study("logistic", csv_of(columns), target="y", **settings)
 
 
-def test_the_group_reaches_the_tab_and_every_report():
+def test_the_group_reaches_the_tab_and_the_reports_but_not_the_one_page_summary():
     shown = clinics(40)
     finding = "Where clinic = Ulleung (40 rows), accuracy is only"
-    for text in (words(view(shown, "evaluation")), report_html(shown), summary_html(shown)):
-        assert finding in text
+    assert finding in words(view(shown, "evaluation"))
+    assert finding in report_html(shown)
+    assert finding not in summary_html(shown)
     (group,) = summary_of(shown)["decisions"]["Logistic regression"]["worst_groups"]
     assert group["conditions"] == [{"column": "clinic", "relation": "=", "value": "Ulleung"}]
 
 
 @pytest.mark.parametrize(("odd_rows", "rows_each"), [(25, 1), (58, 2)])
 def test_a_group_of_few_people_is_not_named(odd_rows, rows_each):
-    assert "Where clinic" not in summary_html(clinics(odd_rows, rows_each))
+    assert "Where clinic" not in words(view(clinics(odd_rows, rows_each), "evaluation"))
 
 
 def test_the_search_waits_for_a_sliders_release():
