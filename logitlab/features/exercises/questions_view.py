@@ -9,12 +9,6 @@ from logitlab.features.boosting.tree.node_view import output_formula, similarity
 from logitlab.features.evaluation.evaluation_tab import PER_CLASS
 from logitlab.features.exercises import problems
 from logitlab.features.exercises.marking import Answer, Unit, exactly
-from logitlab.features.exercises.problems import (
-    BoostingProblem,
-    Node,
-    SeededChoices,
-    boosting_problem,
-)
 from logitlab.kit.blocks import Block, Words
 from logitlab.text.formula import Formula, added, bracketed, chained, formula
 from logitlab.text.message import Message, Phrase, say
@@ -86,12 +80,12 @@ def _times(weight: float, x: float) -> Formula:
     return chained("×", [bracketed(rounded(weight)), bracketed(rounded(x))])
 
 
-def _theta(values: tuple[float, ...]) -> str:
+def _theta(values: Sequence[float]) -> str:
     return f"θ = ({', '.join(map(rounded, values))})"
 
 
 def sigmoid_exercise(seed: str) -> Problem:
-    drawn = problems.sigmoid_problem(SeededChoices("sigmoid", seed))
+    drawn = problems.SigmoidProblem(seed)
     task = say(
         "A logistic regression has {theta}, with the intercept first. A row has x₁ = {x1} and"
         " x₂ = {x2}. What does the model predict for it, at a threshold of 0.5?",
@@ -115,7 +109,7 @@ def sigmoid_exercise(seed: str) -> Problem:
             say("Probability of class 0"),
             formula("1 − h"),
             formula("1 − {h}", h=h),
-            drawn.other,
+            drawn.one_minus_h,
             "share",
         ),
         Question(say("Predicted class, 0 or 1"), say("1 if h ≥ 0.5"), side, drawn.predicted),
@@ -124,7 +118,7 @@ def sigmoid_exercise(seed: str) -> Problem:
 
 
 def odds_exercise(seed: str) -> Problem:
-    drawn = problems.odds_problem(SeededChoices("odds", seed))
+    drawn = problems.OddsProblem(seed)
     task = say(
         "A model gives a row the probability p = {p}. The feature x has the coefficient"
         " θ = {coefficient}. What happens if x rises by {rise}, and all else stays the same?",
@@ -171,7 +165,7 @@ def odds_exercise(seed: str) -> Problem:
 
 
 def descent_exercise(seed: str) -> Problem:
-    drawn = problems.descent_problem(SeededChoices("descent", seed))
+    drawn = problems.DescentProblem(seed)
     task = say(
         "The model h = σ(θ₀ + θ₁x) starts at {theta}. Take one step of gradient descent with the"
         " learning rate α = {rate}. The cost is the mean cross-entropy of these three rows, with"
@@ -211,7 +205,7 @@ def descent_exercise(seed: str) -> Problem:
             say("New {parameter}", parameter="θ" + SUBSCRIPTS[j]),
             say("θ − α × gradient"),
             chained("−", [rounded(drawn.theta[j]), _times(drawn.rate, drawn.gradient[j].value)]),
-            drawn.moved[j],
+            drawn.new_theta[j],
         )
         for j in (0, 1)
     ]
@@ -224,7 +218,7 @@ def _rows_table(x: list[int], y: list[int]) -> TextTable:
 
 
 def softmax_exercise(seed: str) -> Problem:
-    drawn = problems.softmax_problem(SeededChoices("softmax", seed))
+    drawn = problems.SoftmaxProblem(seed)
     task = say(
         "A softmax model gives a row the logits z = ({logits}) for classes 1, 2 and 3. The row"
         " belongs to class {label}. Find its probabilities and its cross-entropy, with natural"
@@ -239,13 +233,11 @@ def softmax_exercise(seed: str) -> Problem:
         Question(
             say("Probability of class {number}", number=k + 1),
             formula("exp(z{k}) / (Σⱼ exp(zⱼ))", k=formula("₁₂₃"[k])),
-            formula(
-                "{power} / {total}", power=rounded(drawn.powers[k]), total=rounded(drawn.total)
-            ),
+            formula("{power} / {total}", power=rounded(power), total=rounded(drawn.total)),
             drawn.p[k],
             "share",
         )
-        for k in range(3)
+        for k, power in enumerate(drawn.powers)
     ]
     loss = Question(
         say("Cross-entropy"),
@@ -257,23 +249,23 @@ def softmax_exercise(seed: str) -> Problem:
 
 
 def scores_exercise(seed: str) -> Problem:
-    drawn = problems.scores_problem(SeededChoices("precision", seed))
-    cells = {"tp": drawn.tp, "fp": drawn.fp, "fn": drawn.fn, "tn": drawn.tn}
+    drawn = problems.ScoresProblem(seed)
+    cells = drawn.cells
     task = say(
         "A model has classified {rows} rows, with this confusion matrix. Class 1 is the positive"
         " one. Score the model.",
-        rows=sum(cells.values()),
+        rows=drawn.rows,
     )
     actual_0, actual_1 = (say("Actual {label}", label=label) for label in "01")
     matrix = TextTable(
         ["", *(say("Predicted {label}", label=label) for label in "01")],
-        [[actual_0, drawn.tn, drawn.fp], [actual_1, drawn.fn, drawn.tp]],
+        [[actual_0, cells["tn"], cells["fp"]], [actual_1, cells["fn"], cells["tp"]]],
     )
     questions = [
         Question(
             say("Accuracy"),
             formula("(TP + TN) / (TP + TN + FP + FN)"),
-            formula("({tp} + {tn}) / {rows}", rows=sum(cells.values()), **cells),
+            formula("({tp} + {tn}) / {rows}", rows=drawn.rows, **cells),
             drawn.accuracy,
             "share",
         ),
@@ -291,7 +283,7 @@ def scores_exercise(seed: str) -> Problem:
 
 
 def boosting_exercise(seed: str) -> Problem:
-    drawn = boosting_problem(SeededChoices("boosting", seed))
+    drawn = problems.BoostingProblem(seed)
     params, best, row = drawn.params, drawn.best, drawn.row + 1
     task = say(
         "Every row starts at p = {p}. Grow one XGBoost tree with a single split “x < t”, where t"
@@ -301,7 +293,7 @@ def boosting_exercise(seed: str) -> Problem:
         lam=rounded(params.reg_lambda),
         rate=rounded(params.learning_rate),
     )
-    similarities = {"yes": best.yes, "no": best.no, "root": drawn.root}
+    yes, no, root = (rounded(node.similarity) for node in (best.yes, best.no, drawn.root))
     questions = [
         Question(
             say("Similarity of the root"),
@@ -318,10 +310,7 @@ def boosting_exercise(seed: str) -> Problem:
         Question(
             say("Its gain"),
             say("yes + no − the root's similarity"),
-            formula(
-                "{yes} + {no} − {root}",
-                **{name: rounded(node.similarity) for name, node in similarities.items()},
-            ),
+            formula("{yes} + {no} − {root}", yes=yes, no=no, root=root),
             best.gain,
         ),
         *(
@@ -343,12 +332,12 @@ def boosting_exercise(seed: str) -> Problem:
                 rate=rounded(params.learning_rate),
                 output=bracketed(rounded(drawn.leaf.output)),
             ),
-            drawn.log_odds,
+            drawn.new_log_odds,
         ),
         Question(
             say("New p of row {row}", row=row),
             formula("σ(z) = 1 / (1 + e^(−z))"),
-            _sigmoid_arithmetic(drawn.log_odds.value),
+            _sigmoid_arithmetic(drawn.new_log_odds.value),
             drawn.new_p,
             "share",
         ),
@@ -360,7 +349,7 @@ def boosting_exercise(seed: str) -> Problem:
     )
 
 
-def _over_cover(top: str, node: Node, drawn: BoostingProblem) -> Formula:
+def _over_cover(top: str, node: problems.Node, drawn: problems.BoostingProblem) -> Formula:
     return formula(
         top + " / ({cover} + {lam})",
         sum=rounded(node.residual_sum),
@@ -369,14 +358,14 @@ def _over_cover(top: str, node: Node, drawn: BoostingProblem) -> Formula:
     )
 
 
-def _candidate_splits(drawn: BoostingProblem) -> list[Block]:
+def _candidate_splits(drawn: problems.BoostingProblem) -> list[Block]:
     residuals = say(
         "The residuals r = y − p are {residuals}, and each row's cover is p(1 − p) = {cover}.",
         residuals=", ".join(rounded(y - drawn.p) for y in drawn.y),
         cover=rounded(drawn.p * (1 - drawn.p)),
     )
 
-    def similarity(node: Node) -> Formula:
+    def similarity(node: problems.Node) -> Formula:
         worked = _over_cover("({sum})²", node, drawn)
         return formula("{worked} = {value}", worked=worked, value=rounded(node.similarity))
 
