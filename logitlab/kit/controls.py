@@ -1,7 +1,7 @@
 """Controls and offers as values, and the changes that they make. `app.widgets` draws them."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -186,17 +186,21 @@ def setting_of(control: Control) -> Setting[Any] | None:
     return control.setting if isinstance(control, Fold | Later) else None
 
 
+def inputs_in(controls: Iterable[Control]) -> Iterator[Input]:
+    """The inputs among the controls, with those inside folds and lines."""
+    for control in controls:
+        if isinstance(control, Input):
+            yield control
+        elif isinstance(control, Fold | Later):
+            yield from inputs_in(control.content())
+        elif isinstance(control, Line):
+            yield from inputs_in(control.content)
+
+
 def shown_values(controls: Iterable[Control]) -> dict[Setting[Any], Any]:
     """The value that each control shows, which may not be its setting's: round 30 for 40."""
-    found = {}
-    for control in controls:
-        if isinstance(control, Input) and control.bound.setting:
-            found[control.bound.setting] = control.bound.value
-        elif isinstance(control, Fold | Later):
-            found |= shown_values(control.content())
-        elif isinstance(control, Line):
-            found |= shown_values(control.content)
-    return found
+    bounds = (each.bound for each in inputs_in(controls))
+    return {bound.setting: bound.value for bound in bounds if bound.setting}
 
 
 def bind(setting: Setting[Any], value: Any, label: Phrase = "") -> Bound:

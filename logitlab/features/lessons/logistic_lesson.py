@@ -10,7 +10,7 @@ from logitlab.features.lessons.stop import (
     beside,
     charts,
     table,
-    under_heading,
+    under_first_heading,
     without_numbers,
     words,
 )
@@ -53,7 +53,7 @@ cost_stop = partial(Stop, page=LOGISTIC, tab="cost", sample="tumour")
 line_stop = partial(Stop, page=LOGISTIC, sample="line")
 path_stop = partial(Stop, page=REGULARIZATION, sample="breast_cancer")
 softmax_stop = partial(Stop, page=MULTICLASS, tab="calculator", sample="blobs")
-SOFTMAX_AT_THE_ROW = under_heading(0, words("plain", 0, tone="lead"))
+SOFTMAX_AT_THE_ROW = under_first_heading(words("plain", 0, tone="lead"))
 
 
 def _best_theta(study: Study) -> Changes:

@@ -1,12 +1,12 @@
 """A lesson and its stops, each of which shows chosen blocks and controls of an existing tab."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from logitlab.kit.blocks import THREE_ABREAST, Beside, Block, Charts, Words, charts_in, unfolded
-from logitlab.kit.controls import Control, Fold, Input, Later, Line, Slider, Stops
+from logitlab.kit.controls import Control, Input, Slider, Stops, inputs_in
 from logitlab.kit.page import Page, nothing
 from logitlab.kit.setting_types import Changes, Setting, SomeSettings
 from logitlab.kit.study import Study
@@ -56,13 +56,13 @@ def charts(*places: int, tallest: int = TALLEST) -> BlockSelector:
     return pick
 
 
-def under_heading(place: int, select: BlockSelector) -> BlockSelector:
-    """Selects among the blocks that follow a heading, which is counted from 0."""
+def under_first_heading(select: BlockSelector) -> BlockSelector:
+    """Selects among the blocks that follow the first heading."""
 
     def pick(blocks: Sequence[Block]) -> list[Block]:
         flat = list(unfolded(blocks))
         headings = [i for i, b in enumerate(flat) if isinstance(b, Words) and b.tone == "heading"]
-        return select(flat[headings[place] :])
+        return select(flat[headings[0] :])
 
     return pick
 
@@ -75,19 +75,9 @@ def beside(*columns: BlockSelector) -> BlockSelector:
 LEAD = words("lead", 0)
 
 
-def _inputs(controls: Iterable[Control]) -> Iterator[Input]:
-    for control in controls:
-        if isinstance(control, Input):
-            yield control
-        elif isinstance(control, Fold | Later):
-            yield from _inputs(control.content())
-        elif isinstance(control, Line):
-            yield from _inputs(control.content)
-
-
 def _inputs_for(settings: Iterable[Setting[Any]], controls: Iterable[Control]) -> list[Input]:
     """The inputs whose keys begin with these settings' keys; only the sliders, if there are any."""
-    offered, selected = list(_inputs(controls)), list[Input]()
+    offered, selected = list(inputs_in(controls)), list[Input]()
     for setting in settings:
         matching = [each for each in offered if each.bound.key.partition("-")[0] == setting.key]
         selected += [each for each in matching if isinstance(each, Slider | Stops)] or matching
