@@ -28,7 +28,7 @@ from logitlab.kit.study import Study
 from logitlab.text.formula import Formula, bracketed, formula
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
-from logitlab.text.numbers import number
+from logitlab.text.numbers import number, tidied
 from logitlab.text.table import Cell, TextTable
 
 
@@ -151,15 +151,14 @@ def _update_table(run: DescentRun, step: int) -> TextTable:
         say("Gradient"),
         say("θ − α × gradient"),
     ]
+    columns = (map(tidied, each) for each in (update.before, update.gradient, update.moved))
     rows: list[list[Cell]] = [
         [name, before, gradient, _update_arithmetic(before, run.rate, gradient), moved]
-        for name, before, gradient, moved in zip(
-            parameter_names(run.terms), update.before, update.gradient, update.moved, strict=True
-        )
+        for name, before, gradient, moved in zip(parameter_names(run.terms), *columns, strict=True)
     ]
     if run.options.lam and run.options.mix:
         header += [say("Result"), say("θ at step {step:,}, soft-thresholded", step=step)]
-        rows = [[*row, after] for row, after in zip(rows, update.after, strict=True)]
+        rows = [[*row, tidied(after)] for row, after in zip(rows, update.after, strict=True)]
     else:
         header.append(say("θ at step {step:,}", step=step))
     return TextTable(header, rows)

@@ -1,6 +1,7 @@
 import numpy as np
 
 from logitlab.features.linear.descent import runs_of
+from logitlab.text.table import TextTable
 from tests.helpers import csv_of, passengers, study, view, words
 
 SEPARABLE = b"a,b,y\n1,2,0\n2,1,0\n1,1,0\n8,9,1\n9,7,1\n7,8,1\n"
@@ -38,3 +39,16 @@ def test_no_model_is_singled_out_once_all_have_converged():
 def test_one_feature_leaves_no_other_parameters():
     shown = study("logistic", csv_of(passengers()), features=("Age",))
     assert "other parameters" not in words(view(shown, "descent"))
+
+
+def test_a_gradient_of_zero_is_written_as_zero():
+    # With as many rows of each class, the intercept's gradient is 0 at every step.
+    rows = "".join(f"{x},{y}\n{-x},{1 - y}\n" for x, y in ((0.1, 1), (0.7, 0), (1.3, 1), (2.9, 1)))
+    shown = study("logistic", f"x,y\n{rows}".encode(), test_fraction=0.0, iterations=10)
+    assert runs_of(shown, "logistic")[0].descent.gradients[:, 0, 0].any()  # but for rounding
+    for step in range(1, 11):
+        shown = study("logistic", f"x,y\n{rows}".encode(), test_fraction=0.0, step=step)
+        table = next(block for block in view(shown, "descent") if isinstance(block, TextTable))
+        _, before, gradient, arithmetic, after = table.rows[0]
+        assert (before, gradient, after) == (0, 0, 0)
+        assert "e−" not in str(arithmetic)
