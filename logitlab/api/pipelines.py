@@ -1,6 +1,6 @@
 """A fitted scikit-learn Pipeline as plain data: the steps from each column to each input."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -71,8 +71,7 @@ def describe_steps(
 ) -> dict[str, Any]:
     """The "pipeline" part of a saved pipeline. Of `rows`, only the dtypes are used."""
     *transformers, _ = steps = steps_in(pipeline)
-    if type(steps[0]) not in (ColumnTransformer, *_TRANSFORMS) and transformers:
-        raise _unsupported(steps[0])
+    _refuse_others(transformers)
     named = list(getattr(steps[0], "feature_names_in_", ()))
     names = named or [f"f{place}" for place in range(steps[0].n_features_in_)]
     dtypes = {}
@@ -103,27 +102,26 @@ def _source(name: str, dtype: Any) -> _Column:
     return column.then(("float32",)) if column.dtype == np.float32 else column
 
 
-def _unsupported(step: Any) -> DataError:
-    return DataError(
-        say(
-            "The pipeline's step {step} cannot be opened. The steps that can are {steps}. Apply it"
-            " to the data yourself, and open the rest of the pipeline on the result.",
-            step=type(step).__name__,
-            steps=", ".join(kind.__name__ for kind in (ColumnTransformer, *_TRANSFORMS)),
-        )
-    )
+def _refuse_others(steps: Sequence[Any]) -> None:
+    for step in steps:
+        if type(step) not in _TRANSFORMS:  # a subclass may do anything
+            raise DataError(
+                say(
+                    "The pipeline's step {step} cannot be opened. The steps that can are {steps}."
+                    " Apply it to the data yourself, and open the rest of the pipeline on the"
+                    " result.",
+                    step=type(step).__name__,
+                    steps=", ".join(kind.__name__ for kind in _TRANSFORMS),
+                )
+            )
 
 
 def _through(steps: Sequence[Any], matrix: _Matrix) -> _Matrix:
+    _refuse_others(steps)
     for step in steps:
         if not hasattr(step, "feature_names_in_"):  # it is given an array
             matrix = replace(matrix, columns=matrix.in_one_dtype)
-        if type(step) is ColumnTransformer:
-            matrix = _side_by_side(step, matrix)
-        elif type(step) in _TRANSFORMS:  # a subclass may do anything
-            matrix = _TRANSFORMS[type(step)](step, matrix)
-        else:
-            raise _unsupported(step)
+        matrix = _TRANSFORMS[type(step)](step, matrix)
     return matrix
 
 
@@ -143,7 +141,7 @@ def _side_by_side(transformer: ColumnTransformer, matrix: _Matrix) -> _Matrix:
 
 
 def _scaled(column: _Column, *, in_float64: bool = False, **amounts: Any) -> _Column:
-    """The column after some arithmetic, which is rounded as NumPy rounds it in place."""
+    """The column after arithmetic in its own dtype. `in_float64` leaves the amounts unrounded."""
     is_single = column.dtype == np.float32
     for name, amount in amounts.items():
         column = column.then((name, np.float32(amount) if is_single and not in_float64 else amount))
@@ -220,7 +218,8 @@ def _one_hot(encoder: OneHotEncoder, matrix: _Matrix) -> _Matrix:
             for each, is_kept in zip(frequent, kept, strict=True)
             if is_kept
         ]
-        if infrequent and kept.all() == (dropped is None):
+        drops_infrequent = dropped is not None and kept.all()
+        if infrequent and not drops_infrequent:
             takes_unseen = encoder.handle_unknown in ("infrequent_if_exist", "warn")
             values = [*((each, 0) for each in frequent), *((each, 1) for each in infrequent)]
             columns.append(column.then(_lookup(takes_unseen, values)))
@@ -240,7 +239,8 @@ def _ordinal(encoder: OrdinalEncoder, matrix: _Matrix) -> _Matrix:
     return _Matrix(columns)
 
 
-_TRANSFORMS: dict[type, Any] = {
+_TRANSFORMS: dict[type, Callable[[Any, _Matrix], _Matrix]] = {
+    ColumnTransformer: _side_by_side,
     **dict.fromkeys(SCALERS, _scale),
     SimpleImputer: _impute,
     OneHotEncoder: _one_hot,
@@ -255,9 +255,7 @@ def _before_encoding(column: _Column) -> list[Step]:
 
 def _levels(uses: Sequence[_Column]) -> dict[str, int]:
     """The place of each category of a column that is used in these ways; none for a number."""
-    values = [
-        value for each in {id(u.categories): u.categories for u in uses}.values() for value in each
-    ]
+    values = [value for own in dict.fromkeys(each.categories for each in uses) for value in own]
     if not values:
         return {}
     for each in uses:
@@ -266,7 +264,7 @@ def _levels(uses: Sequence[_Column]) -> dict[str, int]:
             raise DataError(_used_twice(each.source))
         values += [value for step in early for value in step[1:]]
     names = dict.fromkeys(as_text(value) for value in values if not pd.isna(value))
-    return {name: place for place, name in enumerate(names or ["nan"])}
+    return {name: place for place, name in enumerate(names or ["nan"])}  # even if all are missing
 
 
 def _used_twice(name: str) -> Message:

@@ -25,6 +25,10 @@ NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")
 
 
 BLANK_DUMMIES = ("nan", "<NA>")  # what `dummy_na` calls its column
+IF_FROM_A_PIPELINE = say(
+    "If it is the last step of a pipeline, open all of that: logitlab.save_pipeline(pipeline, X,"
+    ' "model.json").'
+)
 
 
 @dataclass(frozen=True)
@@ -156,15 +160,14 @@ def sources_by_position(
     for columns in options:
         if len(columns) == len(trained.names):
             return [ColumnSource(column) for column in columns]
-    raise DataError(
-        say(
-            "The model has no column names, so columns are matched by position, but it takes"
-            " {wanted:,} and the data offers {offered:,}. Name the outcome if it is one of them,"
-            " or choose the predictors in the model's order.",
-            wanted=len(trained.names),
-            offered=len(options[0]),
-        )
+    fault = say(
+        "The model has no column names, so columns are matched by position, but it takes"
+        " {wanted:,} and the data offers {offered:,}. Name the outcome if it is one of them,"
+        " or choose the predictors in the model's order.",
+        wanted=len(trained.names),
+        offered=len(options[0]),
     )
+    raise DataError(sentences(fault, NOTHING if trained.is_pipeline else IF_FROM_A_PIPELINE))
 
 
 def _name_key(name: str) -> str:
@@ -232,4 +235,5 @@ def _missing_columns_message(names: list[str], table: Table, taken: set[str]) ->
     others = [name for name in table.columns if name not in taken]
     hint = say("Not matched in the data: {names}.", names=listed(others, 8)) if others else NOTHING
     doubt = NOTHING if all(map(str.isascii, names)) else table.encoding_note
-    return sentences(missing, hint, doubt)
+    is_transformed = any("__" in name for name in names)  # as a ColumnTransformer names them
+    return sentences(missing, hint, doubt, IF_FROM_A_PIPELINE if is_transformed else NOTHING)

@@ -16,8 +16,10 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.choices import Choices
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.feature import Feature
+from logitlab.preparing.labelling import LabelledColumn
 from logitlab.preparing.prepare import choice_notes, prepare
 from logitlab.preparing.schema import Schema
+from logitlab.reading.column import Column
 from logitlab.reading.labels import answers_of, place_of_label
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
@@ -146,9 +148,17 @@ def data_with_target(
         trained, table, target=choices.target, counting=choices.reserved, features=choices.features
     )
     data = replace(dataset_with(trained, schema, table, choices), is_for_training=False)
-    if not order and set(trained.class_names) == set(data.classes):
-        order = trained.class_names
+    order = order or _usual_order(trained, table.column(data.target), data.classes)
     return schema, _with_class_order(data, order) if order else data
+
+
+def _usual_order(trained: TrainedFile, target: Column, classes: tuple[str, ...]) -> tuple[str, ...]:
+    """The model's own order of classes, or a LabelEncoder's where that is not our sorted one."""
+    if set(trained.class_names) == set(classes):
+        return trained.class_names
+    encoded = tuple(sorted(classes))  # which puts "Low" before "high"
+    differs_by_case = encoded != tuple(sorted(classes, key=str.casefold))
+    return encoded if differs_by_case and not isinstance(target, LabelledColumn) else ()
 
 
 def _with_class_order(data: Dataset, order: tuple[str, ...]) -> Dataset:

@@ -73,8 +73,7 @@ def trained_study(
         matched = _checked(matched, table, settings)
     trained, schema, whole = matched.trained, matched.schema, matched.data
     by_position = table is not None and goes_by_position(trained, table)
-    # Both are guesses on which every figure rests.
-    guesses = (*schema.notes[:by_position], matched.reading)
+    position_note = schema.notes[0] if by_position else NOTHING
     data = whole.positive_last if isinstance(whole, Dataset) else whole
     model = TrainedTrees(
         key=f"trained on {data.key} {settings[AS_GIVEN]}",
@@ -85,7 +84,7 @@ def trained_study(
         by_position=by_position,
         own_codes=own_codes,
         checks_rows=not settings[AS_GIVEN],
-        warnings=tuple(filter(None, (*guesses, matched.drift))),
+        warnings=tuple(filter(None, (position_note, matched.reading, matched.drift))),
     )
     names, axes = data.feature_names, axes_for(data, settings, _axis_features(data, model))
     filled: dict[Setting[Any], Any] = {S.GIVEN: "nothing", S.FEATURES: None, S.X: None, S.Y: None}

@@ -131,6 +131,7 @@ def test_rules_are_true_of_the_files_own_values(sparse):
             assert ((goes_left == rule.yes_is_left) == holds(rule, x))[known].all()
             assert (goes_left[~known] == rule.blanks_left).all()
             kinds.add(rule.kind)
+            assert rule.exception is None or rule.exception in x
             if rule.kind == "below" and not sparse:
                 assert np.float32(rule.threshold) in x.astype(np.float32)
     assert kinds >= {"below", "levels", "blank"}
@@ -165,7 +166,8 @@ def test_a_saved_pipeline_keeps_its_classes_names_and_order(tmp_path):
     pipeline = behind(StandardScaler()).fit(frame[NUMBERS], labels.fit_transform(frame.tier))
     path = logitlab.save_pipeline(pipeline, frame, tmp_path / "p.json", classes=labels.classes_)
     theirs = labels.inverse_transform(pipeline.predict(frame[NUMBERS]))
-    for lab in (logitlab.explore(trained=path), logitlab.explore(frame, "tier", trained=path)):
+    labs = [logitlab.explore(frame, "tier", trained=each) for each in (path, pipeline)]
+    for lab in (logitlab.explore(trained=path), *labs):
         assert (lab.predict(frame).predicted == theirs).all()
 
 
@@ -187,6 +189,14 @@ def test_a_saved_pipeline_is_uploaded_and_shared_like_any_model(store_folder):
     assert_equal_probabilities(study.trained.probabilities(study.data.values), theirs)
     reference, _ = include_model(study.trained.file, study, DataReference(), DataReference())
     assert receive_model(reference)[0].content == content
+
+
+@pytest.mark.parametrize("output", ["default", "pandas"])
+def test_a_pipelines_classifier_alone_is_refused_with_the_way_round(output):
+    frame, encoder = customers(60), OneHotEncoder(sparse_output=False)
+    pipeline = behind(make_column_transformer((encoder, ["plan"]))).set_output(transform=output)
+    with pytest.raises(DataError, match="save_pipeline"):
+        logitlab.explore(frame, trained=pipeline.fit(frame, frame.churn)[-1])
 
 
 class Doubling(StandardScaler):

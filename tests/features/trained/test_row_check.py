@@ -15,6 +15,7 @@ from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 import logitlab
 from logitlab.cli.commands import predict
 from logitlab.errors import DataError
+from logitlab.features.trained.checking import flow
 from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Settings
@@ -176,3 +177,13 @@ def test_the_app_shows_the_model_alone_and_checks_a_new_file_too():
     late = scaler.transform(HELD_OUT[NUMBERS][HELD_OUT.tenure > 50])
     uploading.start_scoring(tab.visit, data_file(late), TRAINED_PAGE)
     assert "training rows in “tenure”" in words(tab_of(tab.choose().scene.study, "predictions"))
+
+
+def test_one_code_among_more_rows_than_are_sampled_is_found(monkeypatch):
+    monkeypatch.setattr(flow, "MOST_ROWS", 20)
+    model = classifier(
+        TRAINING[NUMBERS].fillna(-999), TRAINING.churn, missing=-999, n_estimators=20
+    )
+    given = HELD_OUT[NUMBERS].dropna()
+    given.iloc[-1, 1] = -999
+    assert_equal_probabilities(scores(opened(model, given)), model.predict_proba(given)[:, 1])

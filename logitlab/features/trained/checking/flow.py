@@ -1,6 +1,5 @@
 """Rows beside a trained model, and how they flow through its trees."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -9,11 +8,10 @@ import numpy as np
 from scipy.special import rel_entr
 
 from core.arrays import Array, Floats, Floats32, Ints
-from core.boosting.replay import Sums
 from core.linear.losses import targets_for
 from core.weighted_statistics import Weights, counts_at, times
 from logitlab.features.trained.file.read import TrainedFile
-from logitlab.features.trained.replay import tree_sums
+from logitlab.features.trained.replay import covers_match, tree_sums
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.terms import Amount
 
@@ -51,9 +49,29 @@ class GivenRows:
 
     @cached_property
     def sample(self) -> "GivenRows":
-        rows = np.random.default_rng(0).permutation(len(self.values))[:MOST_ROWS]
-        weights = counts_at(self.weights, rows)
-        return GivenRows(self.trained, self.schema, self.values[rows], weights)
+        """Some of the rows, with those at each column's ends, where a missing-value code lies."""
+        drawn = np.random.default_rng(0).permutation(len(self.values))[:MOST_ROWS]
+        ends = [
+            np.nan_to_num(sign * x, nan=np.inf).argmin() for x in self.values.T for sign in (1, -1)
+        ]
+        rows = np.union1d(drawn, ends)
+        return GivenRows(
+            self.trained, self.schema, self.values[rows], counts_at(self.weights, rows)
+        )
+
+    @property
+    def has_training_cover(self) -> bool:
+        """Whether the rows give the first root's cover, which does not depend on their values."""
+        classes = np.arange(self.trained.classes)
+        totals = np.bincount(self._labels, self.weights, len(classes)).astype(float)
+        X = np.zeros((len(classes), len(self.schema.terms)), np.float32)
+        first = next(tree_sums(self.trained, X, targets_for(classes, len(classes)), totals))
+        return bool(abs(first.excess_cover[0]) <= 1)
+
+    @property
+    def _labels(self) -> Ints:
+        """Without an outcome, any class will do for the models whose covers do not depend on it."""
+        return np.zeros(len(self.values), np.intp) if self.y is None else self.y
 
     def column(self, term: int) -> Floats:
         return self.values[:, self.schema.terms[term].feature]
@@ -65,11 +83,11 @@ class GivenRows:
         """The terms that are split on, and have this value in some row."""
         return [j for j in self.splits if (self.X[:, j] == value).any()]
 
-    def sums(self, X: Floats32) -> Iterator[Sums]:
-        """Yields each tree's sums. Without an outcome they are exact if no cover depends on it."""
-        y = np.zeros(len(X), np.intp) if self.y is None else self.y
-        weights = times(None, self.weights)
-        return tree_sums(self.trained, X, targets_for(y, self.trained.classes), weights)
+    def gives_every_cover(self, X: Floats32) -> bool:
+        """Whether the model was trained on these rows, with `X` as its inputs."""
+        targets = targets_for(self._labels, self.trained.classes)
+        sums = tree_sums(self.trained, X, targets, times(None, self.weights))
+        return covers_match(self.trained, sums)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,7 +32,7 @@ def _columns(rows: GivenRows, terms: Iterable[int]) -> list[str]:
 
 
 def _holding(rows: GivenRows, code: float) -> Message:
-    return listed(_columns(rows, rows.holding(code)))
+    return listed(_columns(rows, rows.sample.holding(code)))
 
 
 def preparation_note(rows: GivenRows, found: Preparation) -> Message:

@@ -38,7 +38,7 @@ SIGNATURE_BYTES = 4096
 PARTS_OF_A_TREE = 25  # objects, arrays and parameters, with room to spare
 UBJSON = re.compile(rb"\{(?:L\x00{7}.|[iU].)(?:learner|version|Config|Model)[{\[]", re.DOTALL)
 JSON = re.compile(
-    rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:learner|version|Config|Model|pipeline)"\s*:\s*[{\[]'
+    rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:learner|version|Config|Model|pipeline|classifier)"\s*:\s*[{\[]'
 )
 
 PICKLE = say(

@@ -60,19 +60,26 @@ def _restate_number(steps: Sequence[Step], nodes: Array, own: Array) -> Recoding
     for at in range(1, len(thresholds)):  # float32 may not tell them apart in these units
         thresholds[at] = max(thresholds[at], np.nextafter(thresholds[at - 1], np.float32(np.inf)))
     nodes["threshold"][own] = thresholds[which]
-    filled, *_ = _shortest_unscaled(steps, after_steps([*steps, FLOAT32], np.array([np.nan])))
-    replaced = [by[0] for name, by in steps if name == "replace"]
-    candidates = np.append(replaced, _shortest_unscaled(steps, np.array(replaced)))
-    # A scaled value is 0 at the column's mean too, but no row is likely to hold that exactly.
-    is_short = np.array(
-        [float(f"{each:.6g}") == each or each % 1 == 0 for each in candidates], bool
-    )
-    lost = candidates[np.isnan(after_steps(steps, candidates)) & is_short]
+    (fill,) = _shortest_unscaled(steps, after_steps([*steps, FLOAT32], np.array([np.nan])))
     return Recoding(
         partial(_between_thresholds, steps, saved, thresholds),
-        fill=float(filled),
-        as_missing=float(lost[0]) if len(lost) else None,
+        fill=float(fill),
+        as_missing=_value_taken_for_missing(steps, thresholds),
     )
+
+
+def _value_taken_for_missing(steps: Sequence[Step], thresholds: Floats32) -> float | None:
+    """The number that the steps make missing, if rows are likely to hold it.
+
+    In a sparse matrix, a centred column's mean is such a number, but it is not worth naming.
+    """
+    replaced = np.array([by[0] for name, by in steps if name == "replace"])
+    values = np.append(replaced, _shortest_unscaled(steps, replaced))
+    has_fractions = (thresholds[np.isfinite(thresholds)] % 1 > 0).any()
+    for value in values[np.isnan(after_steps(steps, values))].tolist():
+        if value % 1 == 0 or (has_fractions and float(f"{value:.6g}") == value):
+            return float(value)
+    return None
 
 
 def _shortest_unscaled(steps: Sequence[Step], z: Array) -> Floats:
