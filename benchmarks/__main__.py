@@ -12,6 +12,7 @@ NAMES = (
     "reading",
     "scoring",
     "opening",
+    "row_check",
     "report",
     "sliders",
     "starting",

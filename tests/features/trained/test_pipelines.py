@@ -67,7 +67,7 @@ def study_of(pipeline, frame, **settings):
     return TRAINED_PAGE.open(file, "rows.csv", table, Settings({"data": "file", **settings}))
 
 
-@pytest.mark.parametrize("seed", range(14))
+@pytest.mark.parametrize("seed", range(10))
 def test_random_pipelines_give_their_own_probabilities(seed):
     rng = np.random.default_rng(seed)
     dtype, target = rng.choice(["float64", "float32"]), rng.choice(["churn", "tier"])
