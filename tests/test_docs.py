@@ -8,7 +8,7 @@ import pytest
 from logitlab.catalog import PAGES
 from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit.samples import SAMPLES
-from logitlab.sharing.links import DATA_PARAMETERS, MODEL_PARAMETERS
+from logitlab.sharing.links import DATA_PARAMETERS, MODEL_PARAMETERS, PINNED_PARAMETERS
 from tests.helpers import study
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +42,13 @@ def test_the_example_of_a_tab_runs():
 def test_the_reference_lists_every_link_parameter_sample_and_tab():
     text = (ROOT / "docs/reference.md").read_text("utf-8").partition("## Link parameters")[2]
     keys = {setting.key for page in (*PAGES.values(), TRAINED_PAGE) for setting in page.settings}
-    names = {*keys, *SAMPLES, *DATA_PARAMETERS.values(), *MODEL_PARAMETERS.values()}
+    names = {
+        *keys,
+        *SAMPLES,
+        *DATA_PARAMETERS.values(),
+        *MODEL_PARAMETERS.values(),
+        *PINNED_PARAMETERS.values(),
+    }
     assert names - set(re.findall(r"`(\w+)`", text)) == set()
     for name, page in PAGES.items():
         assert f"| `/{name}` | `{'`, `'.join(page.tabs)}` |" in text

@@ -14,6 +14,7 @@ from logitlab.api import frames
 from logitlab.api.options import (
     AS_KEYWORDS,
     OPTIONS,
+    PINNED,
     TRAINED,
     Texts,
     as_text,
@@ -25,6 +26,7 @@ from logitlab.api.options import (
     in_language,
     in_new_names,
     keyword_texts,
+    needs_trained,
     only_model,
     parsed,
     saying_how_to_answer,
@@ -60,7 +62,6 @@ from logitlab.text import languages
 from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say
 from logitlab.visit.address import unused_values
-from logitlab.visit.own_files import fingerprint_of
 
 if TYPE_CHECKING:
     from sklearn.pipeline import Pipeline
@@ -74,18 +75,22 @@ def explore(
     *,
     model: str | None = None,
     trained: "AnyTrained | None" = None,
+    pinned: "AnyTrained | None" = None,
     lang: str | None = None,
     **settings: object,
 ) -> "Lab":
     """Fits a model to a DataFrame or a file; or opens one that is `trained`, with or without data.
 
     `trained` is an XGBClassifier, a Booster, a Pipeline that ends in one, or the path of its file.
+    `pinned` is a second such model, to compare it with.
     `model` is logistic, multiclass, regularization, boosting or compare. Every other setting
     has the name of its link parameter, as in `max_depth=4` or `features=["age", "sex"]`.
     `lang="ko"` gives notes, errors, views and reports in Korean.
     """
     with in_language(lang):
-        texts = keyword_texts({S.TARGET.key: target, **settings}, ["model", TRAINED, "lang"])
+        texts = keyword_texts(
+            {S.TARGET.key: target, **settings}, ["model", TRAINED, PINNED, "lang"]
+        )
         if model is not None:
             check_among("model", model, MODEL_PAGES)
         data = frames.as_pandas(data)
@@ -93,12 +98,19 @@ def explore(
         saved = None if trained is None else saved_model(trained, frame)
         if saved and saved.all_rounds:
             texts = {"all_rounds": ["True"], **texts}
+        if pinned is not None and not saved:
+            raise needs_trained(AS_KEYWORDS)
+        if second := None if pinned is None else saved_model(pinned, frame):
+            entries = texts.get(S.PIN.key, ())
+            if not any(each.startswith("all_rounds=") for each in entries):
+                texts = {**texts, S.PIN.key: [*entries, f"all_rounds={second.all_rounds}"]}
         file = None if data is None and saved else _file(data)
         inputs = _Inputs(
             file=file,
             frame=frame,
             model=model,
             trained=saved.file if saved else None,
+            pinned=second.file if second else None,
             texts=texts,
         )
         study, doubts = inputs.study()
@@ -132,6 +144,7 @@ class _Inputs:
     frame: pd.DataFrame | None
     model: str | None
     trained: File | None
+    pinned: File | None
     texts: Texts
 
     @property
@@ -142,7 +155,13 @@ class _Inputs:
     def trained_study(self, name: str, table: Table | None) -> AnyStudy:
         assert self.trained
         return checked_trained_study(
-            self.trained, name, table, self.settings, model=self.model, spelling=AS_KEYWORDS
+            self.trained,
+            name,
+            table,
+            self.settings,
+            model=self.model,
+            spelling=AS_KEYWORDS,
+            pinned=self.pinned,
         )
 
     def study(self) -> tuple[AnyStudy, list[Message]]:
@@ -254,14 +273,13 @@ class Lab:
 
     def open(self) -> str:
         """Opens the app on 127.0.0.1 and returns its address. It runs until Python exits."""
-        file, trained, page = self._inputs.file, self._inputs.trained, self._page
-        data, model = (
-            DataReference(fingerprint_of(each)) if each else None for each in (file, trained)
-        )
+        file, page = self._inputs.file, self._page
+        files = (file, self._inputs.trained, self._study.pinned_file)
+        data, *models = (DataReference(each.fingerprint) if each else None for each in files)
         settings = self._study.settings.changed({} if file else {S.DATA: page.sample})
-        link = write_link(page, settings, data or DataReference(), model)
+        link = write_link(page, settings, data or DataReference(), *models)
         link |= {languages.KEY: [self._lang]} if self._lang else {}
-        address = f"{address_with(filter(None, (file, trained)))}/{page.name}?{query_of(link)}"
+        address = f"{address_with(filter(None, files))}/{page.name}?{query_of(link)}"
         webbrowser.open(address)
         return address
 

@@ -15,6 +15,7 @@ from logitlab.features.boosting.page import BOOSTING
 from logitlab.features.compare.page import COMPARE
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.one_row.picking import number_of_row
+from logitlab.features.pin.pin_view import CANNOT_SHOW
 from logitlab.features.scoring.settings import MULTIPLY
 from logitlab.features.setup.offers_view import answer_offers, cut_offer, offers_for
 from logitlab.features.setup.page import DATASET
@@ -23,7 +24,7 @@ from logitlab.kit.controls import Offer
 from logitlab.kit.files import File, accepted, shaped
 from logitlab.kit.model import Model
 from logitlab.kit.page import Page, models_of
-from logitlab.kit.pin import resolve_pin
+from logitlab.kit.pin import SomeStudy, is_pinned, pinned_study, resolve_pin
 from logitlab.kit.setting_types import Changes, Setting, Settings, UnreadableError
 from logitlab.kit.study import AnyStudy, Study, resolve_settings
 from logitlab.kit.trained_page import TrainedPage
@@ -49,6 +50,7 @@ from logitlab.visit.choices import renamed
 NO_OPTIONS = (S.DATA, S.SIZE, S.NOISE, S.CLICK_CLASS, S.GIVEN)
 OPTIONS = {key: each for key, each in SETTINGS.items() if each not in NO_OPTIONS}
 TRAINED = "trained"  # the flag and keyword of a model that was trained elsewhere
+PINNED = "pinned"  # and of a second one, to compare it with
 Texts = Mapping[str, Sequence[str]]  # each setting's values by its key, as a link has them
 
 
@@ -128,10 +130,10 @@ def checked_study(
     return _with_checked_pin(study, spelling)
 
 
-def _with_checked_pin(study: Study, spelling: Spelling) -> Study:
+def _with_checked_pin(study: SomeStudy, spelling: Spelling) -> SomeStudy:
     name, pinnable = spelling.name(S.PIN.key), {each.key: each for each in study.page.pinnable}
     for key, texts in S.PIN.by_key(study.settings).items():
-        if (key, texts) != (S.PINNED_PAGE, [study.page.name]):
+        if (key, texts) != (S.PIN_OWNER, [study.page.name]):
             check_among(name, key, pinnable)
             parsed(pinnable[key], texts, replace(spelling, name=f"{name} {{}}".format))
     study, misfits = resolve_pin(study)
@@ -141,6 +143,11 @@ def _with_checked_pin(study: Study, spelling: Spelling) -> Study:
                 "{name} cannot be {given} with this data and model.", name=name, given=quoted(entry)
             )
         )
+    if is_pinned(study):
+        try:
+            pinned_study(study, {})
+        except DataError as error:
+            raise DataError(sentences(CANNOT_SHOW, error.message)) from None
     return study
 
 
@@ -276,6 +283,7 @@ def checked_trained_study(
     *,
     model: str | None,
     spelling: Spelling,
+    pinned: File | None = None,
 ) -> AnyStudy:
     """A trained model's study. A setting that the model would ignore is refused by name."""
     keys = [key for key in given.values if key in OPTIONS and given[OPTIONS[key]] is not None]
@@ -286,7 +294,20 @@ def checked_trained_study(
     for refusal in _inapplicable(study, keys, spelling):
         raise DataError(refusal)
     _check_names(study, settings, spelling)
-    return study
+    pinned = pinned or (file if settings[S.PIN] else None)
+    return _with_checked_pin(replace(study, pinned_file=pinned), spelling)
+
+
+def needs_trained(spelling: Spelling) -> DataError:
+    """The refusal of a pinned model's file without a trained model to compare it with."""
+    names = {key: spelling.name(key) for key in (PINNED, TRAINED, S.PIN.key)}
+    return DataError(
+        say(
+            "{pinned} needs a model to compare with, given by {trained}. To compare settings, use"
+            " {pin}.",
+            **names,
+        )
+    )
 
 
 def check_tab(study: AnyStudy, tab: str, spelling: Spelling) -> None:
@@ -342,7 +363,7 @@ def keyword_texts(
             raise TypeError(str(sentences(fault, _suggestion(key, [*others, *among]))))
     texts = {key: list(_texts(value)) or [""] for key, value in keywords.items()}
     if isinstance(pin := keywords.get(S.PIN.key), Mapping):  # in which an empty list counts too
-        texts[S.PIN.key] = list(_texts(keyword_texts(pin, [S.PINNED_PAGE], among)))
+        texts[S.PIN.key] = list(_texts(keyword_texts(pin, [S.PIN_OWNER], among)))
     return texts
 
 

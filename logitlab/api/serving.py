@@ -17,7 +17,7 @@ from logitlab.errors import DataError
 from logitlab.kit.files import File
 from logitlab.launch import start_app
 from logitlab.text.message import say
-from logitlab.visit.own_files import PRELOADED, fingerprint_of
+from logitlab.visit.own_files import PRELOADED
 
 HOST, TIMEOUT_SECONDS = "127.0.0.1", 120
 
@@ -55,7 +55,7 @@ class Server:
 
     def hand_over(self, file: File) -> None:
         pipe = cast(IO[bytes], self.process.stdin)
-        pipe.write(json.dumps([fingerprint_of(file), file.name, len(file.content)]).encode())
+        pipe.write(json.dumps([file.fingerprint, file.name, len(file.content)]).encode())
         pipe.write(b"\n" + file.content)
         pipe.flush()
 

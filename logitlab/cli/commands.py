@@ -49,6 +49,9 @@ def report(arguments: list[str]) -> int:
     parser.add_argument("file", metavar="FILE", type=Path, help=TABLE_HELP)
     parser.add_argument("--trained", metavar="MODEL", type=Path, help=TRAINED_HELP)
     parser.add_argument(
+        "--pinned", metavar="MODEL", type=Path, help="A second such model, to compare it with."
+    )
+    parser.add_argument(
         "--format",
         choices=["html", "summary", "json"],
         default="html",

@@ -13,6 +13,7 @@ from logitlab.api.options import (
     checked_study,
     checked_trained_study,
     file_at,
+    needs_trained,
     settings_of,
 )
 from logitlab.catalog import MODEL_PAGES
@@ -112,7 +113,10 @@ def study_from(path: Path, given: Mapping[str, Any]) -> AnyStudy:
             settings,
             model=given["model"],
             spelling=AS_FLAGS,
+            pinned=file_at(given["pinned"]) if "pinned" in given else None,
         )
+    if "pinned" in given:
+        raise needs_trained(AS_FLAGS)
     return checked_study(path.name, table, settings, model=given["model"], spelling=AS_FLAGS)
 
 

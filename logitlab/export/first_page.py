@@ -26,12 +26,13 @@ from logitlab.features.evaluation.thresholds_view import (
     outcome,
     usual_share,
 )
-from logitlab.features.pin.pin_view import PIN_HEADING, pin_summary
+from logitlab.features.pin.summary_view import PIN_HEADING, pin_summary
 from logitlab.features.setup.offers_view import leak_offers
 from logitlab.features.setup.sampling_view import group_offers, weights_offers
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
 from logitlab.kit.page_model import PageModel
+from logitlab.kit.pin import is_pinned, pinned_study
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.preparing.choices import NONE
@@ -89,7 +90,7 @@ def first_page(
     sections = [
         (say("What was predicted"), sentences(*_task(study))),
         (say("How accurate it is"), sentences(*_quality(study, models), caution)),
-        (PIN_HEADING, pin_summary(study)[0] if study.settings[S.PIN] else NOTHING),
+        (PIN_HEADING, _against_pinned(study)),
         (say("Using the predictions"), sentences(*_action(study, models))),
         (say("The main drivers"), sentences(*_introduction(study, models, ranked))),
     ]
@@ -116,11 +117,20 @@ def _without_a_target(study: AnyStudy) -> FirstPage:
     assert study.trained
     assert isinstance(study.page, TrainedPage)
     size, lacks = study.page.description(study)
+    sections = [
+        (say("What was predicted"), size),
+        (say("How accurate it is"), lacks),
+        (PIN_HEADING, _against_pinned(study)),
+    ]
     return FirstPage(
         title=study.settings[S.TITLE] or study.trained.file.name,
         note=study.settings[S.NOTE] or "",
-        sections=[(say("What was predicted"), size), (say("How accurate it is"), lacks)],
+        sections=[(heading, words) for heading, words in sections if words],
     )
+
+
+def _against_pinned(study: AnyStudy) -> Message:
+    return pin_summary(pinned_study(study, {}), study)[0] if is_pinned(study) else NOTHING
 
 
 def _finding(study: AnyStudy, rates: dict[int, Rates]) -> Message:

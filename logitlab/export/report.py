@@ -8,18 +8,19 @@ from markupsafe import Markup
 from logitlab.errors import DataError
 from logitlab.export.first_page import first_page
 from logitlab.features.evaluation.scores_view import score_sentence
-from logitlab.features.pin.pin_view import PIN_HEADING, draw_ghosts, pin_summary
+from logitlab.features.pin.pin_view import draw_ghosts
+from logitlab.features.pin.summary_view import PIN_HEADING, pin_summary
 from logitlab.features.setup.adjustments_view import in_force
 from logitlab.features.setup.columns_tab import plain_column_table
 from logitlab.features.setup.notes_view import notes_of, study_summary
 from logitlab.features.setup.offers_view import offers_of, with_flags
 from logitlab.features.setup.reading_tab import reading_summary
 from logitlab.features.setup.table_one_tab import table_one
-from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Words, for_offline
 from logitlab.kit.controls import Offer
 from logitlab.kit.html.markup import document, html_of
 from logitlab.kit.page import Page, models_of, warnings_of
+from logitlab.kit.pin import is_pinned, pinned_study
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.text.message import NOTHING, Message, say, say_count, verbatim
@@ -74,9 +75,9 @@ def _sections(page: Page[Any], study: AnyStudy) -> Iterator[tuple[Message, list[
             for each in models_of(study)
         )
         yield say("In short"), [*page.findings(study), *map(Words, scores)]
-        if study.settings[S.PIN]:
-            sentence, details = pin_summary(study)
-            yield PIN_HEADING, [Words(sentence), *details]
+    if is_pinned(study):
+        sentence, details = pin_summary(pinned_study(study, {}), study)
+        yield PIN_HEADING, [Words(sentence), *details]
     places = {name: tab.place_in_report for name, tab in page.tabs.items() if tab.place_in_report}
     for name in dict.fromkeys([*sorted(places, key=places.__getitem__), study.settings[page.tab]]):
         yield page.tabs[name].label, _view(name, study)

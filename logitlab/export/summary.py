@@ -47,7 +47,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.model import Model
 from logitlab.kit.page import models_of, warnings_of
 from logitlab.kit.page_model import PageModel
-from logitlab.kit.pin import pinned_study
+from logitlab.kit.pin import is_pinned, pinned_study
 from logitlab.kit.study import AnyStudy, Study, additions_of
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.preparing.dataset import Dataset, Observations
@@ -86,7 +86,7 @@ def summary_of(study: AnyStudy) -> dict[str, Any]:
             "scores": {each.json_key: _scores(study, each.model) for each in models},
             "drivers": [data.features[each.feature].name for each in drivers],
             "decisions": {each.json_key: _decision(study, each) for each in models},
-        } | ({"pinned": _pinned(study)} if study.settings[S.PIN] else {})
+        }
     notes = [*notes_of(study), *warnings_of(study), in_force(study.page, study), *more_notes]
     return {
         "rows_read": table.file_rows,
@@ -101,30 +101,31 @@ def summary_of(study: AnyStudy) -> dict[str, Any]:
         "notes": _written([*offers_of(study), *notes]),
         **estimates,
         **results,
+        **({"pinned": _pinned(study)} if is_pinned(study) else {}),
     }
 
 
-def _pinned(study: Study) -> dict[str, Any]:
+def _pinned(study: AnyStudy) -> dict[str, Any]:
     """The pinned model's settings where they differ, its scores, and the paired differences."""
     pinned = pinned_study(study, {})
-    pairs = paired_predictions(pinned, study) if have_same_rows(pinned, study) else {}
+    keys, changed = [each.json_key for each in models_of(study)], changed_settings(pinned, study)
+    own_scores, pairs = {}, {}
+    if isinstance(pinned, Study):
+        own_scores = {each.json_key: _scores(pinned, each.model) for each in models_of(pinned)}
+    if have_same_rows(pinned, study):
+        pairs = dict(zip(keys, paired_predictions(pinned, study).values(), strict=True))
     return {
-        "settings": {
-            each.key: value for each, (value, _) in changed_settings(pinned, study).items()
-        },
-        "scores": {each.json_key: _scores(pinned, each.model) for each in models_of(pinned)},
-        "differences": {
-            each.json_key: _differences(study.data, *pairs[each.title])
-            for each in models_of(study)
-            if pairs
-        },
+        "settings": {each.key: value for each, (value, _) in changed.items()},
+        "scores": own_scores,
+        "differences": {key: _differences(study.data, *pair) for key, pair in pairs.items()},
     }
 
 
-def _differences(data: Dataset, pinned: Predictions, current: Predictions) -> dict[str, Any]:
+def _differences(data: Observations, pinned: Predictions, current: Predictions) -> dict[str, Any]:
+    found = differences(data, pinned, current) if isinstance(data, Dataset) else {}
     advantages = {
         MEASURE_KEYS[measure]: {"advantage": each.gain.value, "interval": each.gain.interval}
-        for measure, each in differences(data, pinned, current).items()
+        for measure, each in found.items()
     }
     return {**advantages, "changed": changed_cases(pinned, current)[0]}
 

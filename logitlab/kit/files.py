@@ -39,6 +39,11 @@ class File:
     def key(self) -> str:
         return hashlib.sha256(self.content).hexdigest()
 
+    @property
+    def fingerprint(self) -> str:
+        """What a link recognises the file by."""
+        return self.key[:16]
+
 
 @dataclass(frozen=True)
 class NewFile:

@@ -9,6 +9,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block
 from logitlab.kit.controls import Control, all_usual, setting_of, usual
 from logitlab.kit.page_model import PageModel
+from logitlab.kit.pin import pin_for
 from logitlab.kit.setting_types import Choice, Setting, Settings, SomeSettings
 from logitlab.kit.study import AnyStudy, Study, study_of
 from logitlab.reading.table import Table
@@ -140,16 +141,15 @@ class Page(Generic[Subject]):
         """The chosen values, by key, over those that the page starts with on that data."""
         data = chosen.get(S.DATA.key, self.sample)
         starting = {s.key: s.on_samples[data] for s in self.settings if data in s.on_samples}
-        settings = Settings({S.DATA.key: data, **starting, **chosen})
-        return settings if self.owns_pin(settings) else settings.changed({S.PIN: ()})
-
-    def owns_pin(self, settings: Settings) -> bool:
-        """Whether the settings' pin, if any, applies here. One made on another page does not."""
-        made_on = S.PIN.by_key(settings).get(S.PINNED_PAGE, [self.name])
-        return not settings[S.PIN] or (made_on == [self.name] and bool(self.pinnable))
+        pin = pin_for(self.name, chosen) if self.pinnable else ()
+        return Settings({S.DATA.key: data, **starting, **chosen, S.PIN.key: pin})
 
     def study(self, name: str, table: Table, settings: Settings) -> Study:
         return study_of(self, name, table, settings)
+
+    def pinned_study(self, study: AnyStudy, settings: Settings) -> Any:
+        """The study of the same kind, on the same table, for the pinned model's settings."""
+        return self.study(study.name, study.table, settings)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -639,7 +639,7 @@ PIN = Assignments(
     ),
     per_target=True,
 )
-PINNED_PAGE = "model"  # the key of a pin's entry that names the page which it was made on
+PIN_OWNER = "model"  # the key of a pin's entry that names its page, or a trained model's file
 # A pin holds these besides the model's own settings.
 PINNED_WITH_MODEL = (
     FEATURES,

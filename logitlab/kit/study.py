@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from logitlab.kit import settings as S
 from logitlab.kit.axes import most_informative_pair
-from logitlab.kit.files import Misfit, NewFile, accepted, dropped, resolve_shaping, shaped
+from logitlab.kit.files import File, Misfit, NewFile, accepted, dropped, resolve_shaping, shaped
 from logitlab.kit.model import TrainedModel
 from logitlab.kit.named_values import in_labels
 from logitlab.kit.plane import Plane, plane_of
@@ -53,6 +53,7 @@ class AnyStudy:
     new_file: NewFile | None = None  # that its visitor is scoring
     before_drag: "AnyStudy | None" = None  # while a slider moves: the study that it started from
     trained: TrainedModel | None = None  # in place of the page's own model
+    pinned_file: File | None = None  # of the trained model that that one is compared with
 
     @property
     def target(self) -> str:

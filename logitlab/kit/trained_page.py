@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, get_args
 
+from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Offer
 from logitlab.kit.files import File
 from logitlab.kit.page import Need, Page
@@ -54,6 +56,16 @@ class TrainedPage(Page[Any], ABC):
     @abstractmethod
     def provenance(self, study: Study) -> tuple[bool, Message]:
         """Whether the model learnt from these very rows, and a sentence that says so."""
+
+    @cached_property
+    def pinnable(self) -> SomeSettings:
+        """The settings that say how a model's file is used, and matched to the data."""
+        return *self.model_settings, S.CLASS_ORDER, S.FEATURES
+
+    def pinned_study(self, study: AnyStudy, settings: Settings) -> AnyStudy:
+        assert study.pinned_file
+        table = study.table if study.data.has_rows else None
+        return self.open(study.pinned_file, study.name, table, settings)
 
     def limited_to(self, given: Need) -> "TrainedPage":
         """The page with only the tabs that need no more than is given. A lone tab has no group."""

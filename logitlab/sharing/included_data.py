@@ -110,10 +110,10 @@ def optional_identifiers(study: AnyStudy) -> dict[str, str]:
     return {old: new for old, new in names_in(study.table).items() if new in offered}
 
 
-def _has_room(study: AnyStudy, data: DataReference, model: DataReference | None) -> bool:
+def _has_room(study: AnyStudy, data: DataReference, *models: DataReference | None) -> bool:
     """Whether the study's link can carry all that these hold."""
-    link = write_link(study.page, link_settings(study), data, model)
-    carried = [each.inline for each in (data, model) if each and each.inline]
+    link = write_link(study.page, link_settings(study), data, *models)
+    carried = [each.inline for each in (data, *models) if each and each.inline]
     fits = len(query_of(link)) + ROOM_FOR_SETTINGS <= LONGEST_QUERY
     return fits and all([text] in link.values() for text in carried)
 
@@ -198,13 +198,17 @@ def _unpack_model(packed: bytes) -> File:
 
 
 def include_model(
-    file: File, study: AnyStudy, data: DataReference, private: DataReference
+    file: File,
+    study: AnyStudy,
+    data: DataReference,
+    private: DataReference,
+    other: DataReference | None = None,
 ) -> tuple[DataReference, Receipt | None]:
-    """Puts the model in the link if it fits beside `data`, and otherwise in the store."""
+    """Puts the model in the link if it fits beside `data` and any `other`; or else in the store."""
     packed = _pack_model(file)
     if len(packed) < LONGEST_QUERY:
         inline = replace(private, inline=to_text(packed))
-        if _has_room(study, data, inline):
+        if _has_room(study, data, inline, other):
             return inline, None
     if (store := host_store()) is None:
         raise DataError(

@@ -32,6 +32,7 @@ LARGEST_PACKED_SETTINGS = 500_000
 PACKED = "z"
 DATA_PARAMETERS = {"fingerprint": "file", "inline": "rows", "stored": "store"}
 MODEL_PARAMETERS = {"fingerprint": "trained", "inline": "trained_trees", "stored": "trained_store"}
+PINNED_PARAMETERS = {"fingerprint": "pinned", "inline": "pinned_trees", "stored": "pinned_store"}
 
 Parameters = dict[str, list[str]]
 
@@ -60,6 +61,7 @@ class Link:
     data: DataReference = DataReference()
     problems: list[Message] = field(default_factory=list)
     model: DataReference | None = None  # that was trained elsewhere
+    pinned: DataReference | None = None  # another such model, which that one is compared with
 
 
 def query_of(parameters: Mapping[str, Sequence[str]]) -> str:
@@ -76,22 +78,29 @@ def parameters_of(query: str) -> Parameters:
 
 
 def write_link(
-    page: Page[Any], settings: Settings, data: DataReference, model: DataReference | None = None
+    page: Page[Any],
+    settings: Settings,
+    data: DataReference,
+    model: DataReference | None = None,
+    pinned: DataReference | None = None,
 ) -> Parameters:
     """A view's parameters. Defaults are written too, so that a later release may change them."""
     outside = {"v": [VERSION], S.DATA.key: [settings[S.DATA]]}
     inside = {s.key: s.format(settings[s]) for s in page.settings if s is not S.DATA}
     named = _named(data, DATA_PARAMETERS) if settings[S.DATA] == S.FILE else {}
     named |= _named(model, MODEL_PARAMETERS) if model else {}
+    named |= _named(pinned, PINNED_PARAMETERS) if pinned else {}
     parameters = outside | inside | named
     if len(query_of(parameters)) <= LONGEST_QUERY:
         return parameters
     packed = outside | {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]} | named
     is_too_long = len(query_of(packed)) > LONGEST_QUERY
+    if is_too_long and pinned and pinned.inline:
+        return write_link(page, settings, data, model, replace(pinned, inline=""))
     if is_too_long and data.inline:
-        return write_link(page, settings, replace(data, inline=""), model)
+        return write_link(page, settings, replace(data, inline=""), model, pinned)
     if is_too_long and model and model.inline:
-        return write_link(page, settings, data, replace(model, inline=""))
+        return write_link(page, settings, data, replace(model, inline=""), pinned)
     return packed
 
 
@@ -105,8 +114,9 @@ def includes(link: Parameters, names: Mapping[str, str]) -> bool:
 
 
 def stored_in(link: Parameters) -> list[str]:
-    """The ids in the store of the link's data and model."""
-    return [*link.get(DATA_PARAMETERS["stored"], ()), *link.get(MODEL_PARAMETERS["stored"], ())]
+    """The ids in the store of the link's data and models."""
+    files = (DATA_PARAMETERS, MODEL_PARAMETERS, PINNED_PARAMETERS)
+    return [entry for names in files for entry in link.get(names["stored"], ())]
 
 
 def _taken(given: dict[str, Sequence[str]], names: Mapping[str, str]) -> DataReference:
@@ -116,17 +126,19 @@ def _taken(given: dict[str, Sequence[str]], names: Mapping[str, str]) -> DataRef
 def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
     """Reads an address. What is wrong in it is named in `problems`, and the rest applies."""
     given, problems = unpacked(parameters)
-    data, model = _taken(given, DATA_PARAMETERS), None
+    data, model, pinned = _taken(given, DATA_PARAMETERS), None, DataReference()
     trained = trained_form_of(page)
     if trained and (named := _taken(given, MODEL_PARAMETERS)) != DataReference():
-        page, model = trained, named
+        page, model, pinned = trained, named, _taken(given, PINNED_PARAMETERS)
     chosen: dict[str, Any] = {} if data == DataReference() else {S.DATA.key: S.FILE}
     if SHORT_VERSION in parameters.get("v", ())[:1]:
         name = given.get(S.DATA.key, [""])[0]
         stated = (each for each in page.settings if each is not S.DATA)
         given = {each.key: _short_link_default(each.key, name) for each in stated} | given
     values, unread = _values(page.settings, given)
-    return Link(chosen | values, data, problems + unread, model)
+    return Link(
+        chosen | values, data, problems + unread, model, pinned if pinned.fingerprint else None
+    )
 
 
 def read_settings(settings: Iterable[Setting[Any]], parameters: Parameters) -> Link:

@@ -16,6 +16,7 @@ from logitlab.kit.setting_types import Changes, Setting, Settings
 from logitlab.kit.study import condition_columns, named_columns
 from logitlab.preparing.shaping import file_column
 from logitlab.reading.table import Table
+from logitlab.sharing.included_data import include_model
 from logitlab.sharing.links import (
     DataReference,
     Link,
@@ -24,9 +25,10 @@ from logitlab.sharing.links import (
     read_link,
     write_link,
 )
+from logitlab.sharing.store import Receipt
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say, strung, verbatim
-from logitlab.visit.own_files import OwnData, id_of
+from logitlab.visit.own_files import OwnData, OwnModel, id_of
 from logitlab.visit.scene import Scene, needed_columns
 from logitlab.visit.visit import Visit
 
@@ -70,6 +72,8 @@ def _follow(visit: Visit, page: Page[Any], link: Link, origins: list[int]) -> No
         return
     if trained := trained_form_of(page):
         visit.models.follow(link.model, trained)
+        if link.model:
+            visit.models.follow_pinned(link.pinned, trained)
     values = dict(link.chosen)
     data = values.pop(S.DATA.key, page.sample)
     if data == S.FILE:
@@ -155,7 +159,8 @@ def link_of(visit: Visit, scene: Scene, drawn: Changes) -> Parameters:
     elif scene.is_without_rows:  # it says nothing of data that it does not show
         unsaid: Changes = {each: each.default for each in S.READING}
         settings = settings.changed({**unsaid, S.DATA: page.sample})
-    address = write_link(page, settings, data_reference(visit, scene), scene.model_reference)
+    models = scene.model_reference, scene.pinned_reference
+    address = write_link(page, settings, data_reference(visit, scene), *models)
     visit.history.seen.add(identity := identity_of(address))
     if (identity, chosen.origin) not in visit.history.written[-1:]:
         visit.history.written.append((identity, chosen.origin))
@@ -172,3 +177,14 @@ def data_reference(visit: Visit, scene: Scene) -> DataReference:
     named = named_columns(scene.settings) | condition_columns(scene.settings, table)
     columns = frozenset(file_column(table, name) for name in named) if table else named
     return own.reference(table, columns, features)
+
+
+def include_own_model(
+    visit: Visit, scene: Scene, model: OwnModel
+) -> tuple[DataReference, Receipt | None]:
+    """Puts the scene's model, or its pinned one, in the link beside the rest, or in the store."""
+    assert model.file
+    assert scene.study
+    other = scene.pinned_reference if model is scene.model else scene.model_reference
+    data = data_reference(visit, scene)
+    return include_model(model.file, scene.study, data, model.private, other)

@@ -12,6 +12,7 @@ from logitlab.kit.setting_types import Changes, Settings, SomeSettings
 from logitlab.sharing.links import (
     DATA_PARAMETERS,
     MODEL_PARAMETERS,
+    PINNED_PARAMETERS,
     Link,
     Parameters,
     query_of,
@@ -75,8 +76,8 @@ Place = OpenStop | OpenView
 
 def kept_item(visit: Visit, page: str, link: Parameters) -> Item:
     """The item for a link to what the visit shows. It includes only files that came in a link."""
-    own, model = visit.own.get(visit.data), visit.models.shown
-    files = ((own, DATA_PARAMETERS), (model, MODEL_PARAMETERS))
+    own, model, pinned = visit.own.get(visit.data), visit.models.shown, visit.models.pinned
+    files = ((own, DATA_PARAMETERS), (model, MODEL_PARAMETERS), (pinned, PINNED_PARAMETERS))
     private = [names for file, names in files if not (file and file.came_in_link)]
     left_out = {names[part] for names in private for part in ("inline", "stored")}
     return Item(page, query_of({key: texts for key, texts in link.items() if key not in left_out}))

@@ -15,7 +15,6 @@ from logitlab.sharing.links import DataReference
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences
 
-FINGERPRINT_LENGTH = 16
 # By fingerprint. Only the server that `Lab.open` starts for its one user has any.
 PRELOADED: dict[str, File] = {}
 
@@ -29,10 +28,6 @@ class Absence(Enum):
     RELOADED = auto()
     DISCONNECTED = auto()
     REMOVED = auto()
-
-
-def fingerprint_of(file: File) -> str:
-    return file.key[:FINGERPRINT_LENGTH]
 
 
 @dataclass
@@ -89,7 +84,7 @@ class OwnData(OwnFile):
 
     @classmethod
     def uploaded(cls, file: File) -> "OwnData":
-        return cls(DataReference(fingerprint_of(file)), file.name, upload=file)
+        return cls(DataReference(file.fingerprint), file.name, upload=file)
 
     @property
     def is_here(self) -> bool:
@@ -228,12 +223,14 @@ class OwnModels:
 
     models: dict[str, OwnModel] = field(default_factory=dict)
     shown: OwnModel | None = None  # in place of the XGBoost page's own trees
+    pinned: OwnModel | None = None  # which that one is compared with
     offered: int = 0  # how many were uploaded, refused ones too
     leads_to_page: bool = False  # whether the visitor is yet to be taken to the last one offered
 
     @property
     def held(self) -> OwnModel | None:
-        return next((each for each in self.models.values() if each.file), None)
+        held = (each for each in self.models.values() if each.file)
+        return min(held, key=lambda each: each is self.pinned, default=None)
 
     def known_as(self, reference: DataReference) -> OwnModel:
         return self.models.setdefault(reference.fingerprint, OwnModel(reference))
@@ -245,18 +242,34 @@ class OwnModels:
             self.shown = self.known_as(reference)
             self.shown.fetch(reference, page)
 
+    def follow_pinned(self, reference: DataReference | None, page: TrainedPage) -> None:
+        """Pins the model that a link names, if any. It can be the one that is shown."""
+        self.pinned = self.known_as(reference) if reference else None
+        if reference and self.pinned and self.pinned is not self.shown:
+            self.pinned.fetch(reference, page)
+
     def take(self, file: File) -> None:
-        """Shows an uploaded model, which replaces any other that is held."""
-        model = self.known_as(DataReference(fingerprint_of(file)))
-        for other in self.models.values():
-            if other.file and other is not model:
-                other.remove()
-        model.name, model.file, model.failure, self.shown = file.name, file, NOTHING, model
+        """Shows an uploaded model, unless it is the pinned one's missing file."""
+        model = self.known_as(DataReference(file.fingerprint))
+        if not (self.shown and model is self.pinned and model.file is None):
+            self.shown = model
+        model.name, model.file, model.failure = file.name, file, NOTHING
+        self._remove_others()
+
+    def pin(self, model: OwnModel | None) -> None:
+        self.pinned = model
+        self._remove_others()
 
     def close(self) -> None:
-        if self.shown:
-            self.shown.remove()
-        self.shown = None
+        for each in filter(None, (self.shown, self.pinned)):
+            each.remove()
+        self.shown = self.pinned = None
+
+    def _remove_others(self) -> None:
+        """Forgets the files that are neither shown nor pinned."""
+        for other in self.models.values():
+            if other.file and other is not self.shown and other is not self.pinned:
+                other.remove()
 
     def show_held(self) -> None:
         self.shown = self.held

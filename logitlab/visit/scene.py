@@ -29,7 +29,7 @@ from logitlab.preparing.conditions import column_of_condition
 from logitlab.preparing.shaping import new_names
 from logitlab.preparing.times import split_part
 from logitlab.reading.table import Table
-from logitlab.sharing.links import DataReference
+from logitlab.sharing.links import MODEL_PARAMETERS, PINNED_PARAMETERS, DataReference
 from logitlab.sharing.privacy import in_use_only, link_settings
 from logitlab.text.message import NOTHING, Message
 from logitlab.visit.own_files import OwnData, OwnModel
@@ -48,6 +48,7 @@ class Scene:
     refusal: DataError | None = None  # why there is no table, or no study
     misfits: list[Misfit] = field(default_factory=list)
     model: OwnModel | None = None  # a trained one, in place of the page's own
+    pinned: OwnModel | None = None  # the trained one that it is compared with
     caution: Message = NOTHING  # why that model is not given all of the data
     waiting: Settings | None = None  # those asked for, while that model or its data is absent
     asks_for_target: bool = False  # the file leaves it in doubt, so there is no study yet
@@ -63,6 +64,20 @@ class Scene:
     @property
     def model_reference(self) -> DataReference | None:
         return self.model.reference if self.model else None
+
+    @property
+    def pinned_reference(self) -> DataReference | None:
+        """The pinned model in a link. One that is also the shown model is not included twice."""
+        if self.pinned is None:
+            return None
+        return self.pinned.private if self.pinned is self.model else self.pinned.reference
+
+    @property
+    def models(self) -> list[tuple[OwnModel, dict[str, str]]]:
+        """Its trained models, each with the parameters that name it in a link."""
+        second = None if self.pinned is self.model else self.pinned
+        both = ((self.model, MODEL_PARAMETERS), (second, PINNED_PARAMETERS))
+        return [(model, names) for model, names in both if model]
 
     @property
     def is_without_rows(self) -> bool:

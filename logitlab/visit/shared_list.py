@@ -4,18 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from logitlab.kit.study import AnyStudy
-from logitlab.sharing.included_data import Included, include, include_model
-from logitlab.sharing.links import (
-    DATA_PARAMETERS,
-    MODEL_PARAMETERS,
-    DataReference,
-    includes,
-    query_of,
-)
+from logitlab.sharing.included_data import Included, include
+from logitlab.sharing.links import DATA_PARAMETERS, DataReference, includes, query_of
 from logitlab.sharing.playlist import Item, Playlist
 from logitlab.sharing.store import Receipt
 from logitlab.text.message import Message, say, sentences
-from logitlab.visit.address import check_link, data_reference
+from logitlab.visit.address import check_link, include_own_model
 from logitlab.visit.kept_items import ANOTHER_FILE, needs_files, open_item
 from logitlab.visit.own_files import OwnData, OwnModel
 from logitlab.visit.visit import Visit
@@ -52,7 +46,9 @@ class SharedView:
         self.lacks_data = own is not None and not own.is_here
         self.other_file = own.name if own and ANOTHER_FILE in self.visit.notices else ""
         self.own: OwnData | None = own if scene.study and not scene.is_without_rows else None
-        self.model: OwnModel | None = scene.model if scene.study else None
+        self.models = [
+            (model, names) for model, names in scene.models if model.file and scene.study
+        ]
         self.apply_consent()
 
     def apply_consent(self) -> None:
@@ -61,7 +57,7 @@ class SharedView:
             own.withheld = self.consent.withholds_data
             for included in self.consent.data:
                 own.included = own.included if self.has_data else included
-        if model := self.model:
+        for model, _ in self.models:
             model.withheld = self.consent.withholds_models
             agreed = self.consent.models.get(model.linked.fingerprint)
             model.included, model.expires = agreed or (model.included, model.expires)
@@ -70,9 +66,10 @@ class SharedView:
     def has_data(self) -> bool:
         return includes(self.place.link(self.scene, {}), DATA_PARAMETERS)
 
-    @property
-    def has_model(self) -> bool:
-        return includes(self.place.link(self.scene, {}), MODEL_PARAMETERS)
+    def own_models(self, *, included: bool) -> list[OwnModel]:
+        """Its trained model and the pinned one: those that its link includes, or the others."""
+        link = self.place.link(self.scene, {})
+        return [model for model, names in self.models if includes(link, names) == included]
 
     @property
     def item(self) -> Item:
@@ -121,9 +118,9 @@ class SharedList:
         self.consent.withholds_models = False
         for view in self.views.values():
             view.apply_consent()
-            if (model := view.model) and model.file and view.study and not view.has_model:
-                data = data_reference(view.visit, view.data_scene)
-                included, receipt = include_model(model.file, view.study, data, model.private)
+            for model in view.own_models(included=False):
+                included, receipt = include_own_model(view.visit, view.data_scene, model)
                 expires = receipt.expires if receipt else None
                 self.consent.models[included.fingerprint] = included, expires
+                view.apply_consent()
                 yield receipt, model.name

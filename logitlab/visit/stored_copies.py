@@ -53,8 +53,8 @@ class StoredCopies:
         """Drops deleted or expired copies, and returns whether the view was using one of them."""
         own = visit.own.get(visit.data)
         in_use = own.included.reference.stored if own and own.included else ""
-        model = visit.models.shown
-        shown = {in_use, model.included.stored if model and model.included else ""}
+        models = filter(None, (visit.models.shown, visit.models.pinned))
+        shown = {in_use, *(model.included.stored for model in models if model.included)}
         lost = [entry for entry in {*self.live, *shown} if entry and not store.holds(entry)]
         for entry in lost:
             self.lose(visit, entry)

@@ -8,6 +8,7 @@ from functools import partial
 from logitlab.errors import DataError
 from logitlab.kit import settings as S
 from logitlab.kit.files import shaped
+from logitlab.kit.pin import resolve_pin
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import AnyStudy, resolve_settings
 from logitlab.kit.trained_page import TrainedPage
@@ -24,14 +25,18 @@ Open = Callable[[Table | None, Settings], AnyStudy]
 
 
 def trained_scene(
-    page: TrainedPage, settings: Settings, own: OwnData | None, model: OwnModel
+    page: TrainedPage,
+    settings: Settings,
+    own: OwnData | None,
+    model: OwnModel,
+    pinned: OwnModel | None,
 ) -> Scene:
     """The model's scene. A sample is not its data unless it was chosen for that."""
     if own is None and S.GIVEN.key not in settings.values:
         settings = settings.changed({S.GIVEN: "nothing"})
-    # The positive class and the pin that another page was given say nothing of this model.
-    settings = settings.changed({S.POSITIVE: None, S.PIN: ()})
-    scene = Scene(page, settings, model=model)
+    # The positive class that another page was given says nothing of this model.
+    settings = settings.changed({S.POSITIVE: None})
+    scene = Scene(page, settings, model=model, pinned=pinned)
     wants_data = own is not None or settings[S.GIVEN] != "nothing"
     try:
         name, scene.table = (
@@ -43,7 +48,11 @@ def trained_scene(
             return scene
         open_on = partial(page.open, model.file, name)
         study = _with_data(scene, open_on, name, scene.table) if scene.table else None
-        scene.study = study or open_on(None, settings)
+        study = replace(
+            study or open_on(None, settings), pinned_file=pinned.file if pinned else None
+        )
+        scene.study, unfit = resolve_pin(study)
+        scene.misfits += unfit
     except DataError as error:
         scene.refusal = error
         return scene

@@ -6,6 +6,8 @@ from typing import Any
 
 from logitlab.catalog import TRAINED
 from logitlab.errors import DataError
+from logitlab.features.pin.pin_view import PinAction
+from logitlab.features.pin.two_models_tab import COMPARING_TAB
 from logitlab.features.scoring.new_file import table_to_score
 from logitlab.features.scoring.outcomes import seems_for_scoring
 from logitlab.features.scoring.settings import LISTED
@@ -13,7 +15,7 @@ from logitlab.features.setup.page import DATASET
 from logitlab.kit import settings as S
 from logitlab.kit.files import File, NewFile, table_of
 from logitlab.kit.page import Page
-from logitlab.kit.setting_types import Settings
+from logitlab.kit.setting_types import Changes, Settings, SomeSettings
 from logitlab.kit.study import AnyStudy, Study, named_columns, usual_features
 from logitlab.preparing.shaping import source_of
 from logitlab.reading.table import Table
@@ -177,8 +179,9 @@ def open_model(visit: Visit, file: File) -> None:
     models.take(file)
     visit.notices, models.leads_to_page = [], True
     if models.shown is not earlier:
-        _forget_choices_for_model(visit)
-        visit.tabs[TRAINED.name] = TRAINED.tab.default
+        # Models that are compared are given the same data.
+        _forget_choices_for_model(visit, but=(S.GIVEN,) if models.pinned else ())
+        visit.tabs[TRAINED.name] = COMPARING_TAB if models.pinned else TRAINED.tab.default
         if was_missing:
             visit.notices = [ANOTHER_MODEL]
 
@@ -189,9 +192,19 @@ def close_model(visit: Visit) -> None:
     visit.notices = []
 
 
-def _forget_choices_for_model(visit: Visit) -> None:
+def change_pinned_model(visit: Visit, action: PinAction, changes: Changes) -> None:
+    """Pins, swaps or unpins a trained model's file, together with the settings' changes."""
+    models, earlier = visit.models, visit.models.pinned
+    visit.choose(changes)
+    pinned = None if action == "unpin" else models.shown
+    if action == "swap":
+        models.shown = earlier
+    models.pin(pinned)
+
+
+def _forget_choices_for_model(visit: Visit, but: SomeSettings = ()) -> None:
     for chosen in visit.chosen.values():
-        chosen.forget(TRAINED.of_one_model if TRAINED else ())
+        chosen.forget({*TRAINED.of_one_model} - {*but} if TRAINED else ())
         chosen.unchecked = {}
 
 

@@ -11,6 +11,7 @@ from logitlab.errors import DataError
 from logitlab.features.setup.page import DATASET
 from logitlab.kit import settings as S
 from logitlab.kit.page import Page
+from logitlab.kit.pin import pin_for
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy
 from logitlab.text.message import Message, say
@@ -79,7 +80,9 @@ class Visit:
             values[page.tab.key] = self.tabs[page.name]
         settings = page.effective(values)
         if trained and model:
-            scene = trained_scene(trained, settings, own, model)
+            pinned = self.models.pinned
+            pin = pin_for(pinned.linked.fingerprint, values) if pinned else ()
+            scene = trained_scene(trained, settings.changed({S.PIN: pin}), own, model, pinned)
         else:
             scene = scene_of(page, settings, own)
         scene.is_excerpt = own is not None and own.is_excerpt

@@ -15,7 +15,6 @@ import logitlab
 from logitlab.cli.commands import predict, report
 from logitlab.errors import DataError
 from logitlab.sharing.links import parameters_of
-from logitlab.visit.own_files import fingerprint_of
 from tests.features.trained.helpers import (
     NUMBERS,
     as_categories,
@@ -238,6 +237,6 @@ def test_open_hands_over_the_data_and_the_model(monkeypatch):
     monkeypatch.setattr("webbrowser.open", lambda address: None)
     address = logitlab.explore(rows(), "churn", trained=xgboost_model("dummies")).open()
     link = parameters_of(urlsplit(address).query)
-    assert [*link["file"], *link["trained"]] == list(map(fingerprint_of, handed))
+    assert [*link["file"], *link["trained"]] == [each.fingerprint for each in handed]
     alone = logitlab.explore(trained=xgboost_model("dummies")).open()
     assert parameters_of(urlsplit(alone).query)["data"] != ["file"]

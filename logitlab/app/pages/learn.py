@@ -185,7 +185,7 @@ def _idea_and_view(
     with stage, explaining_refusals():
         with side.container(key="own"):
             draw_controls(stop.inputs(scene.study))
-            draw_pin_buttons(scene.study, stop.tab)
+            draw_pin_buttons(scene)
         draw_view(scene)
     if not has_words:
         label, task = escape(str(say("Try it"))), escape(str(stop.task))

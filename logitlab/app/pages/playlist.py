@@ -123,7 +123,7 @@ def show_list(playing: Playing) -> None:
     if shared and playlist.items and not is_embedded():
         with actions, explaining_refusals():
             download_list(shared.playlist, "list_file")
-        if any(each.has_data or each.has_model for each in shared.views.values()):
+        if any(each.has_data or each.own_models(included=True) for each in shared.views.values()):
             with actions:
                 caption(say("The file includes data or a model; Share says which."))
 

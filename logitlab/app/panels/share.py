@@ -18,17 +18,10 @@ from logitlab.app.widgets.controls import lazy_popover
 from logitlab.app.widgets.state import drawn
 from logitlab.kit.study import AnyStudy, pinned_features
 from logitlab.preparing.shaping import names_in
-from logitlab.sharing.included_data import (
-    Included,
-    disguised_column,
-    include,
-    include_model,
-    optional_identifiers,
-)
+from logitlab.sharing.included_data import Included, disguised_column, include, optional_identifiers
 from logitlab.sharing.links import (
     DATA_PARAMETERS,
     LONGEST_LINK,
-    MODEL_PARAMETERS,
     DataReference,
     Parameters,
     includes,
@@ -41,7 +34,7 @@ from logitlab.sharing.store import Receipt, Store, date_of, host_store
 from logitlab.text import counts
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, Phrase, say, say_count, sentences, verbatim
-from logitlab.visit.address import data_reference, link_of
+from logitlab.visit.address import include_own_model, link_of
 from logitlab.visit.kept_items import title_of
 from logitlab.visit.own_files import OwnData, OwnModel
 from logitlab.visit.scene import Scene
@@ -99,7 +92,7 @@ def draw_deleting(store: Store, in_link: list[str]) -> None:
     copies = dict(session.copies.live)
     for entry in copies.keys() & in_link:
         text = say("This code deletes this link's data. This browser keeps it too.")
-        if (model := session.visit.models.shown) and model.reference.stored == entry:
+        if any(each.reference.stored == entry for each in session.visit.models.models.values()):
             text = say("This code deletes this link's model. This browser keeps it too.")
         offer(copies.pop(entry), text)
     label = say("Delete data with its code")
@@ -143,7 +136,7 @@ def share_button(scene: Scene, link_to_stop: Callable[[], Parameters] | None = N
             if (own := visit.own.get(visit.data)) and scene.study and not scene.is_without_rows:
                 _data(own, scene.study, scene.model_reference, link)
         with st.container(), explaining_refusals():
-            _model(scene, link)
+            _models(scene, link)
         short = link if link_to_stop else short_link(scene.page, link)
         draw_code(short)
         tab = scene.page.tabs[scene.settings[scene.page.tab]]
@@ -305,27 +298,43 @@ def _where(reference: DataReference, expires: float | None) -> Message:
     return say("It is stored on this server until it is deleted.")
 
 
-def _model(scene: Scene, link: Parameters) -> None:
-    """Offers to include a trained model in the link, or to leave it out, apart from the data."""
-    session, model = current_session(), scene.model
-    if not (model and model.file and scene.study):
-        return
-    if includes(link, MODEL_PARAMETERS):
-        draw_included_model(model, partial(setattr, model, "withheld", True))
-    elif offer_model():
-        receipt = None
-        if not (model.included and model.included.stored):
-            data = data_reference(session.visit, scene)
-            model.included, receipt = include_model(model.file, scene.study, data, model.private)
-            model.expires = receipt.expires if receipt else None
-        model.withheld = False
-        record_copies([(receipt, model.name)])
+def _models(scene: Scene, link: Parameters) -> None:
+    """Offers to include each trained model in the link, or to leave it out, apart from the data."""
+    for model, names in scene.models:
+        if not (model.file and scene.study):
+            continue
+        is_pinned = model is not scene.model
+        if includes(link, names):
+            withhold = partial(setattr, model, "withheld", True)
+            draw_included_model(model, withhold, is_pinned=is_pinned)
+        elif _offer_pinned_model() if is_pinned else offer_model():
+            receipt = None
+            if not (model.included and model.included.stored):
+                model.included, receipt = include_own_model(current_session().visit, scene, model)
+                model.expires = receipt.expires if receipt else None
+            model.withheld = False
+            record_copies([(receipt, model.name)])
 
 
-def draw_included_model(model: OwnModel, withhold: Callable[[], None]) -> None:
-    who = say("**Anyone with this link can read** the model.")
+def draw_included_model(
+    model: OwnModel, withhold: Callable[[], None], *, is_pinned: bool = False
+) -> None:
+    who, action = say("**Anyone with this link can read** the model."), say("Leave the model out")
+    if is_pinned:
+        who = say("**Anyone with this link can read** the pinned model.")
+        action = say("Leave the pinned model out")
     _markdown(sentences(who, _where(model.reference, model.expires)))
-    st.button(literal(say("Leave the model out")), on_click=withhold, help=literal(ALREADY_SENT))
+    st.button(literal(action), on_click=withhold, help=literal(ALREADY_SENT))
+
+
+def _offer_pinned_model() -> bool:
+    _markdown(
+        say(
+            "**The pinned model is not in this link.** If you include it, **anyone with the link"
+            " can read** all of its file too."
+        )
+    )
+    return st.button(literal(say("Include the pinned model")), type="primary")
 
 
 def offer_model() -> bool:

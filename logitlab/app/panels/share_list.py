@@ -110,10 +110,13 @@ def _data(shared: SharedList) -> None:
 
 
 def _models(shared: SharedList) -> None:
-    views = [each for each in shared.views.values() if each.model]
-    if model := next((each.model for each in views if each.has_model), None):
-        share.draw_included_model(model, partial(setattr, shared.consent, "withholds_models", True))
-    if not all(each.has_model for each in views) and share.offer_model():
+    views = shared.views.values()
+    if included := [model for each in views for model in each.own_models(included=True)]:
+        withhold = partial(setattr, shared.consent, "withholds_models", True)
+        share.draw_included_model(included[0], withhold)
+    if any(len(each.models) > 1 for each in views):
+        caption(say("In a list, a pinned model is included or left out with the others."))
+    if any(each.own_models(included=False) for each in views) and share.offer_model():
         share.record_copies(shared.include_models())
 
 

@@ -1,6 +1,6 @@
 """The pinned and the current model on the same rows: scores, and rows whose class changes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -14,31 +14,41 @@ from logitlab.features.compare.differences import (
     predictions_by,
 )
 from logitlab.features.compare.differences_view import difference_table, gaps_table
-from logitlab.features.pin.changes import changed_cases
+from logitlab.features.pin.changes import changed_cases, pinned_predictions
 from logitlab.kit.blocks import Block, Words
-from logitlab.kit.page import models_of
-from logitlab.kit.study import Study
+from logitlab.kit.page import models_of, warnings_of
+from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.splitting import PART_ROWS
 from logitlab.text.message import NOTHING, Message, Phrase, say, verbatim
 from logitlab.text.numbers import fixed, percent
 
 TITLES = (say("Pinned model"), say("Current model"))
+NOT_COMPARABLE = say(
+    "The two models do not have the same rows and classes, so their predictions are not compared."
+)
 
 
 def arrow(before: Phrase, after: Phrase) -> Message:
     return verbatim("{before} → {after}", before=before, after=after)
 
 
-def paired_predictions(pinned: Study, study: Study) -> dict[Message, list[Predictions]]:
+def paired_predictions(pinned: AnyStudy, study: AnyStudy) -> dict[Message, list[Predictions]]:
     """The pinned and the current predictions of each of the page's models, by its title."""
     return {
         now.title: [
-            predictions_by(pinned.data, before.model, pinned.threshold),
+            pinned_predictions(pinned, before.model, study),
             predictions_by(study.data, now.model, study.threshold),
         ]
         for before, now in zip(models_of(pinned), models_of(study), strict=True)
     }
+
+
+def pinned_warnings(pinned: AnyStudy, study: AnyStudy) -> Iterator[Block]:
+    """The warnings about the pinned model that the page does not give about the current one."""
+    for warning in warnings_of(pinned):
+        if warning not in warnings_of(study):
+            yield Words(say("Pinned model: {warning}", warning=warning), "warning")
 
 
 def score_change(data: Dataset, pinned: Predictions, current: Predictions) -> Message:

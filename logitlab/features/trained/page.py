@@ -10,6 +10,7 @@ from logitlab.features.boosting.model import importance
 from logitlab.features.boosting.row_tab import TREE_ROW_TAB
 from logitlab.features.boosting.settings import NODE, ROUND, SPLIT_FEATURE, STAGE
 from logitlab.features.evaluation.evaluation_tab import evaluation_tab
+from logitlab.features.pin.two_models_tab import TWO_MODELS_TAB
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.features.trained.file.document import looks_like_model
 from logitlab.features.trained.matching_view import matching_controls, trained_offers
@@ -30,7 +31,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Words
 from logitlab.kit.controls import Control, Offer
 from logitlab.kit.files import File
-from logitlab.kit.page import EFFECTS, EVALUATION, HOW_IT_WORKS, PREDICT, under
+from logitlab.kit.page import EFFECTS, EVALUATION, HOW_IT_WORKS, MODEL, PREDICT, under
 from logitlab.kit.page_model import Download, PageModel
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import AnyStudy, Study
@@ -145,7 +146,6 @@ TRAINED_PAGE = XGBoostPage(
     model_settings=(S.THRESHOLD, ALL_ROUNDS, AS_GIVEN),
     folded_settings=(S.THRESHOLD, ALL_ROUNDS, AS_GIVEN),
     preparing=MATCHING,
-    may_pin=lambda setting: False,  # it is compared with another file, not with other settings
     of_one_model=(
         S.GIVEN,
         S.CLASS_ORDER,
@@ -158,7 +158,7 @@ TRAINED_PAGE = XGBoostPage(
         STAGE,
     ),
     tabs={
-        "model": MODEL_TAB,
+        **under(MODEL, model=MODEL_TAB, two_models=TWO_MODELS_TAB),
         **under(EFFECTS, effects=TREE_EFFECTS_TAB, importance=IMPORTANCE_TAB),
         "tree": TREE_TAB,
         **under(PREDICT, predictions=predictions_tab(_models), row=TREE_ROW_TAB),

@@ -117,7 +117,11 @@ def _faint(trace: Trace, *, is_named: bool) -> Trace:
     if trace["type"] == "bar":
         look = {"marker": {"color": CLEAR, "line": {"color": INK, "width": 1.5}}, "opacity": 0.55}
     elif trace["mode"] == "markers":
-        look = {"mode": "markers", "marker": trace["marker"] | {"size": 15}}
+        marker = trace["marker"]
+        look = {
+            "mode": "markers",
+            "marker": marker | {"line": marker["line"] | {"width": LINE_WIDTH}},
+        }
     else:
         line = trace.get("line") or {"color": trace["marker"]["color"]}
         look = {"mode": "lines", "line": line | {"width": LINE_WIDTH}}

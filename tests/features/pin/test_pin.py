@@ -12,7 +12,9 @@ from logitlab.cli import commands
 from logitlab.errors import DataError
 from logitlab.features.evaluation.scores_view import WAITING
 from logitlab.features.lessons.page import COURSE
-from logitlab.features.pin.pin_view import OTHER_ROWS, UNCHANGED, pin_buttons
+from logitlab.features.pin.comparison_view import NOT_COMPARABLE
+from logitlab.features.pin.pin_view import pin_buttons
+from logitlab.features.pin.summary_view import UNCHANGED, UNCHANGED_IN_LESSON
 from logitlab.kit.blocks import Words, charts_in
 from logitlab.kit.model import fold_models
 from logitlab.limits.cache import is_cached
@@ -29,7 +31,7 @@ ALL = ("Sex", "Age", "Fare", "Port")
 
 def press(tab, label):
     buttons = pin_buttons(tab.scene.study, tab.scene.settings[tab.scene.page.tab])
-    tab.visit.choose(next(each.changes for each in buttons if str(each.label) == label))
+    tab.visit.choose(next(each.changes for each in buttons.values() if str(each.label) == label))
     return tab.choose()
 
 
@@ -121,7 +123,7 @@ def test_there_is_no_ghost_on_axes_that_the_pinned_model_lacks():
 
 def test_scores_on_other_rows_are_neither_compared_nor_drawn():
     tab = pinned(on_people(tab="evaluation", blanks="drop")).choose(features=("Sex", "Fare"))
-    assert sentence(tab.scene).endswith(str(OTHER_ROWS))
+    assert sentence(tab.scene).endswith(str(NOT_COMPARABLE))
     assert not any(map(ghosts, figures(tab.scene)))
     assert ghosts(figures(tab.choose(tab="coefficients").scene)[0])
 
@@ -197,12 +199,12 @@ def test_what_a_links_pin_cannot_mean_is_named_and_not_used():
         ("logistic", {"lam": 0.3}, "model effects coefficients row evaluation"),
         ("multiclass", {"lam": 0.3}, "surfaces binary effects coefficients row evaluation"),
         ("regularization", {"marker": 0.1}, "path model row evaluation"),
-        ("boosting", {"max_depth": 1}, "model effects importance tree row evaluation rounds"),
+        ("boosting", {"max_depth": 1}, "model effects importance tree row evaluation walk rounds"),
         ("compare", {"max_depth": 1}, "surfaces curves"),
     ],
 )
 def test_every_model_page_has_ghosts(page, change, with_ghosts):
-    tab = pinned(Tab(page, "data=blobs&size=60&n_estimators=3")).choose(**change)
+    tab = pinned(Tab(page, "data=blobs&size=60&n_estimators=3&walk=update")).choose(**change)
     for name in with_ghosts.split():
         assert any(map(ghosts, figures(tab.choose(tab=name).scene))), name
 
@@ -211,13 +213,15 @@ def test_a_stop_can_pin_only_what_its_own_sliders_change():
     stops = COURSE["boosting"].stops
     number = next(n for n, stop in enumerate(stops, 1) if SETTINGS["gamma"] in stop.controls)
     place = Opened("boosting", number, gamma=2.5).place
-    (button,) = pin_buttons(place.look().study, place.stop.tab)
+    (button,) = pin_buttons(place.look().study, place.stop.tab).values()
     place.visit.choose(button.changes)
     place.visit.choose({SETTINGS["gamma"]: 3.0})
     link = place.link(place.look(), {})
     assert link["pin"] == ["model=boosting", "gamma=2.5"]
     assert "2.5 → 3" in sentence(Opened("boosting", number, gamma=3, pin="gamma=2.5").scene)
-    assert sentence(Opened("boosting", number, pin="subsample=0.5").scene) == str(UNCHANGED)
+    assert sentence(Opened("boosting", number, pin="subsample=0.5").scene) == str(
+        UNCHANGED_IN_LESSON
+    )
 
 
 def test_explore_and_the_command_compare_with_the_pinned_settings(tmp_path, capsysbinary):

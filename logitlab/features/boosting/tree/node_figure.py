@@ -11,6 +11,7 @@ from logitlab.features.boosting.tree.named_tree import AxisIntervals, Region, Ru
 from logitlab.features.boosting.tree.split_report import GainCurve
 from logitlab.features.evaluation.scores import thinned
 from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import in_two_lines
 from logitlab.kit.charts.theme import (
     ACCENT,
@@ -77,7 +78,9 @@ def residuals_figure(
         title = say("Residuals: from p to y")
     else:
         title = say("Residuals, before weighting")
-    return figure(traces, x, y, title, height=330)
+    which = tuple(each.tobytes() for each in (rows.x, rows.values, rows.y))
+    picture = figure(traces, x, y, title, height=330)
+    return with_ghost(picture, traces[-1:], scale=which, depends_on_rows=True)
 
 
 def _target_traces(
