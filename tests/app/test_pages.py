@@ -153,3 +153,10 @@ def test_a_cross_validated_lambda_goes_to_the_model_page():
     assert app.session_state["tab"] == "Model"
     assert sliders(app)["mix"] == "0.5"
     assert float(sliders(app)["lam"]) > 0
+
+
+def test_classes_are_not_markdown_where_they_are_offered_side_by_side():
+    columns = passengers(40) | {"Survived": ["**a**", "[b](c)"] * 20}
+    app = opened("logistic", data="file", target="Survived", tab="sigmoid", sigmoid_part="classes")
+    options = upload(app, csv_of(columns)).button_group(key="positive-class").options
+    assert options == [r"\*\*a\*\*", r"\[b\]\(c\)"]

@@ -184,10 +184,10 @@ def _several(control: Several) -> None:
     )
 
 
-def _wording(control: Segments | Menu) -> Callable[[Any], str]:
+def _wording(control: Segments | Menu, escape: Callable[[str], str]) -> Callable[[Any], str]:
     """The options' `format_func`. Streamlit also calls it between runs, when no language is set."""
     language = translations(current_session().language)
-    return speaking(language)(lambda option: isolated(str(control.shown(option))))
+    return speaking(language)(lambda option: escape(str(control.shown(option))))
 
 
 def _segments(control: Segments) -> None:
@@ -195,7 +195,7 @@ def _segments(control: Segments) -> None:
     st.segmented_control(
         options=control.options,
         default=value,
-        format_func=_wording(control),
+        format_func=_wording(control, literal),  # unlike a menu's options, these are Markdown
         required=True,
         wrap=True,
         **_arguments(control.bound, value, options=control.options),
@@ -211,7 +211,7 @@ def _menu(control: Menu) -> None:
     st.selectbox(
         options=options,
         index=index,
-        format_func=_wording(control),
+        format_func=_wording(control, isolated),
         placeholder=str(control.placeholder or say("Choose an option")),
         width=WIDE_MENU if text_width(shown, 14) > HALF_A_ROW else "stretch",
         **_arguments(control.bound, value, options=allowed, shown=shown),
