@@ -54,6 +54,10 @@ class DataReference:
     inline: str = ""
     stored: str = ""
 
+    @property
+    def has_content(self) -> bool:
+        return bool(self.inline or self.stored)
+
 
 @dataclass(frozen=True)
 class Link:

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,7 @@ from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.features.lessons.page import COURSE, LEARN
 from logitlab.features.lessons.stop import Lesson
-from logitlab.sharing.links import Parameters, parameters_of, query_of
+from logitlab.sharing.links import Parameters, parameters_of
 from logitlab.sharing.packing import DamagedError, inflate
 from logitlab.text.message import say
 
@@ -39,9 +39,6 @@ class Item:
     @property
     def parameters(self) -> Parameters:
         return parameters_of(self.link)
-
-    def changed(self, changes: Parameters) -> "Item":
-        return replace(self, link=query_of(self.parameters | changes)) if changes else self
 
     @cached_property
     def in_lesson(self) -> tuple[Lesson, int] | None:

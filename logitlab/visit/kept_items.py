@@ -1,7 +1,9 @@
 """Making a list's item from a view, describing it, and opening it on the files that are here."""
 
-from copy import copy, deepcopy
-from typing import Any
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from logitlab.catalog import PAGES, trained_form_of
 from logitlab.features.setup.page import DATASET
@@ -24,12 +26,13 @@ from logitlab.sharing.playlist import Item
 from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, strung, verbatim
 from logitlab.visit.address import arrive, link_of
-from logitlab.visit.lesson import OpenStop, open_stop
+from logitlab.visit.lesson import OpenStop, link_to, open_stop, takes_any_file
 from logitlab.visit.own_files import OwnData, OwnDataSets, OwnModel, OwnModels, id_of
 from logitlab.visit.scene import Scene
 from logitlab.visit.uploading import lacking_columns
 from logitlab.visit.visit import Visit
 
+Own = TypeVar("Own", OwnData, OwnModel)
 # In another file, these would be other rows.
 BY_ROW_NUMBER: SomeSettings = (S.WITHOUT_ROWS, S.EDITS, S.EDITED)
 ANOTHER_FILE = say(
@@ -93,6 +96,11 @@ def needs_files(item: Item) -> bool:
     return link.chosen.get(S.DATA.key) == S.FILE or link.model is not None
 
 
+def includes_files(item: Item) -> bool:
+    link = _linked(item)
+    return any(each and each.has_content for each in (link.data, link.model))
+
+
 def usual_words(item: Item) -> tuple[Phrase, Message]:
     """The title and the words that the item has until its author gives it others."""
     if item.in_lesson:
@@ -123,13 +131,21 @@ def origin_of(item: Item) -> Message:
     return strung(" · ", [say("{lesson}, stop {number}", lesson=lesson.title, number=number), on])
 
 
+def with_changes(item: Item, changes: Parameters) -> Item:
+    """The item as it was left. A stop turned to the visitor's file loses the sample's values."""
+    if item.in_lesson and takes_any_file(changes):
+        return replace(item, link=query_of(link_to(*item.in_lesson) | changes))
+    return replace(item, link=query_of(item.parameters | changes)) if changes else item
+
+
 def open_item(item: Item, lab: Visit) -> Place:
     """Opens the item in a visit of its own, on the visitor's upload if that has its columns."""
-    visit = _with_files_of(lab)
+    visit = _with_files_of(lab, item)
+    if item.in_lesson and takes_any_file(item.parameters):
+        visit.chosen.update({data: deepcopy(lab.chosen[data]) for data in lab.own.held})
+        return open_stop(visit, item.in_lesson[0], item.parameters)
     link, notices = _for_upload(item, visit)
     if item.in_lesson:
-        if link.keys().isdisjoint([S.TARGET.key, DATA_PARAMETERS["fingerprint"]]):
-            visit.chosen.update({data: deepcopy(lab.chosen[data]) for data in lab.own.held})
         place: Place = open_stop(visit, item.in_lesson[0], link)
     else:
         place = OpenView(visit, PAGES[item.page], link)
@@ -137,14 +153,22 @@ def open_item(item: Item, lab: Visit) -> Place:
     return place
 
 
-def _with_files_of(lab: Visit) -> Visit:
-    """A new visit that has the lab's files, without what the lab's own link includes of them."""
-    own = OwnDataSets({data: copy(lab.own[data]) for data in lab.own.held})
-    models = {name: copy(model) for name, model in lab.models.models.items() if model.file}
-    files: list[OwnData | OwnModel] = [*own.values(), *models.values()]
-    for each in files:
-        each.included = each.included if each.came_in_link else None
-    return Visit(own=own, models=OwnModels(models))
+def _with_files_of(lab: Visit, item: Item) -> Visit:
+    """A new visit that has the lab's files. Being included in the lab's link does not carry over.
+
+    A file that the item includes is left for the item to give, unless the visitor uploaded it.
+    """
+    link = _linked(item)
+    brought = {each.fingerprint for each in (link.data, link.model) if each and each.has_content}
+
+    def lent(files: Mapping[str, Own]) -> dict[str, Own]:
+        return {
+            key: replace(each, linked=each.private, included=None)
+            for key, each in files.items()
+            if each.is_here and not (each.came_in_link and each.linked.fingerprint in brought)
+        }
+
+    return Visit(own=OwnDataSets(lent(lab.own)), models=OwnModels(lent(lab.models.models)))
 
 
 def _for_upload(item: Item, visit: Visit) -> tuple[Parameters, list[Message]]:
@@ -153,8 +177,6 @@ def _for_upload(item: Item, visit: Visit) -> tuple[Parameters, list[Message]]:
     upload = next((each for each in visit.own.values() if each.upload), None)
     if not upload or id_of(linked.data) in visit.own or linked.chosen.get(S.DATA.key) != S.FILE:
         return link, []
-    if not (linked.data.fingerprint or linked.chosen.get(S.TARGET.key)):
-        return link, []  # a lesson's stop that takes any file
     settings, dropped = Settings(linked.chosen), BY_ROW_NUMBER
     if lacking := lacking_columns(upload, linked.chosen):
         # It may only have been saved in another way, or have another name for its sheet.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from logitlab.errors import DataError
 from logitlab.features.lessons.page import COURSE
 from logitlab.features.lessons.stop import Lesson, OnOwnData
 from logitlab.features.setup.page import DATASET
@@ -39,6 +40,12 @@ def numbering(stops: int) -> Number[int]:
 def link_to(lesson: Lesson, number: int = 1) -> Parameters:
     """The link that opens a stop with its starting values."""
     return {LESSON.key: [lesson.name], STOP: [str(number)]}
+
+
+def takes_any_file(link: Parameters) -> bool:
+    """Whether a stop's link asks for the visitor's file, and says nothing more about it."""
+    of_one_file = {DATA_PARAMETERS["fingerprint"], *(each.key for each in COPIED)}
+    return ON_OWN_DATA.items() <= link.items() and of_one_file.isdisjoint(link)
 
 
 @dataclass(frozen=True)
@@ -112,14 +119,19 @@ class OpenStop:
         """Runs the stop on the file; or, if it cannot be, on its sample with the reason."""
         usual = self.lesson.stops[self.number - 1]
         self.stop, own = usual.on_own_data, usual.own or OnOwnData()
-        scene = self._visit_to(data, choices).look(self.stop.as_page)
-        why = scene.refusal.message if scene.refusal else NOTHING
-        if isinstance(study := scene.study, Study) and not (why := own.obstacle(study)):
-            self.visit = self._visit_to(data, {**choices, **own.fitted(study)})
-        else:
+        try:
+            scene = self._visit_to(data, choices).look(self.stop.as_page)
+            if scene.refusal:
+                raise scene.refusal
+            assert isinstance(scene.study, Study)
+            if obstacle := own.obstacle(scene.study):
+                raise DataError(obstacle)
+            self.visit = self._visit_to(data, {**choices, **own.fitted(scene.study)})
+            self.why_sample = NOTHING
+        except DataError as error:
             self.stop = usual
             self.visit = self._visit_to(usual.sample)
-        self.why_sample = why and sentences(why, say("So it is shown on the sample."))
+            self.why_sample = sentences(error.message, say("So it is shown on the sample."))
 
     def shown(self, scene: Scene) -> dict[str, Shown]:
         """The stop's parts as HTML. A class tries the same few values, so all share a cache."""

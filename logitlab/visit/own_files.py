@@ -47,7 +47,7 @@ class OwnFile:
 
     @property
     def came_in_link(self) -> bool:
-        return bool(self.linked.inline or self.linked.stored)
+        return self.linked.has_content
 
     @property
     def why_gone(self) -> Message:
@@ -174,6 +174,10 @@ class OwnModel(OwnFile):
     expires: float | None = None
 
     @property
+    def is_here(self) -> bool:
+        return self.file is not None
+
+    @property
     def reference(self) -> DataReference:
         """The reference to the model for a link."""
         if self.file is None:  # the address keeps it, for a store that is only down
@@ -192,9 +196,9 @@ class OwnModel(OwnFile):
         return self.why_gone
 
     def fetch(self, reference: DataReference, page: TrainedPage) -> None:
-        self.linked, self.failure = reference, NOTHING
-        if self.file is not None:
+        if self.is_here:
             return
+        self.linked, self.failure = reference, NOTHING
         if handed := PRELOADED.get(reference.fingerprint):
             self.name, self.file = handed.name, handed
         elif self.came_in_link:

@@ -22,7 +22,7 @@ from logitlab.sharing.playlist import DAMAGED, Item, Playlist, unpack_playlist
 from logitlab.sharing.store import host_store
 from logitlab.text.message import Message, say
 from logitlab.visit.address import arrive
-from logitlab.visit.kept_items import Place, open_item
+from logitlab.visit.kept_items import Place, open_item, with_changes
 from logitlab.visit.lesson import LESSON, ON_OWN_DATA, STOP, OpenStop, link_to, numbering, open_stop
 from logitlab.visit.own_list import OwnList
 from logitlab.visit.scene import Scene
@@ -142,7 +142,7 @@ class LessonProgress:
         self, lab: Visit, playing: Playing, address: Parameters, *, is_back: bool = False
     ) -> None:
         self.playing, self.number, self.place = playing, 0, None
-        items, naming = playing.playlist.items, {"v", STOP, LIST, *playing.source}
+        items, naming = playing.playlist.items, {"v", STOP, LIST, LESSON.key, *playing.source}
         changes = {key: texts for key, texts in address.items() if key not in naming}
         if playing.lesson:
             self.place = open_stop(lab, playing.lesson, address, is_back=is_back)
@@ -154,7 +154,7 @@ class LessonProgress:
                 return
             named = read_settings([numbering(len(items))], {STOP: address[STOP]})
             self.number = named.chosen.get(STOP, 1)
-            self.place = open_item(self.item.changed({} if named.problems else changes), lab)
+            self.place = open_item(with_changes(self.item, {} if named.problems else changes), lab)
             self.place.visit.notices += named.problems
         self._remember(changes)
 
@@ -195,7 +195,7 @@ class LessonProgress:
     def as_played(self, playing: Playing) -> Playlist:
         """The list with what has been changed in each stop."""
         numbered = enumerate(playing.playlist.items, 1)
-        items = tuple(item.changed(self.changes_in(number, playing)) for number, item in numbered)
+        items = tuple(with_changes(item, self.changes_in(at, playing)) for at, item in numbered)
         return replace(playing.playlist, items=items)
 
     def save_changes(self, item: Item) -> None:

@@ -11,6 +11,7 @@ from logitlab.sharing.store import Receipt
 from logitlab.text.message import Message, say, sentences
 from logitlab.visit.address import check_link, include_own_model
 from logitlab.visit.kept_items import ANOTHER_FILE, needs_files, open_item
+from logitlab.visit.lesson import takes_any_file
 from logitlab.visit.own_files import OwnData, OwnModel
 from logitlab.visit.visit import Visit
 
@@ -73,6 +74,8 @@ class SharedView:
 
     @property
     def item(self) -> Item:
+        if takes_any_file(self.kept.parameters) and not self.has_data:
+            return self.kept  # the reader brings a file, so nothing is said of the sender's
         return replace(self.kept, link=query_of(self.place.kept_link(self.scene, {})))
 
     @property

@@ -12,7 +12,7 @@ from logitlab.sharing.playlist import Item, Playlist
 from logitlab.text.message import sentences
 from logitlab.visit import uploading
 from logitlab.visit.address import check_link
-from logitlab.visit.kept_items import kept_item
+from logitlab.visit.kept_items import includes_files, kept_item
 from logitlab.visit.own_list import OwnList
 from logitlab.visit.progress import OWN_LIST, LessonProgress, Playing, link_to_list
 from logitlab.visit.scene import parts_of
@@ -234,3 +234,40 @@ def test_a_trained_model_is_asked_for_unless_it_is_included():
     assert SharedList(playlist, tab.visit, consent).playlist == playlist
     list(SharedList(playlist, tab.visit, consent).include_models())
     assert Player().open(SharedList(playlist, tab.visit, consent).playlist).scene.study
+
+
+def test_data_that_came_back_in_the_labs_link_is_sent_with_a_list_only_when_asked():
+    tab = analysis(features=("Sex", "Age"))
+    playlist = Playlist("", (kept(tab),))
+    lab = tab.include_data().reload().visit
+    assert SharedList(playlist, lab, Consent()).playlist == playlist
+    assert Player(lab=lab).open(playlist).scene.study
+
+    with_rows = Playlist("", (kept(tab),))
+    assert includes_files(with_rows.items[0])
+    assert SharedList(with_rows, lab, Consent()).playlist == with_rows
+
+
+def test_going_back_to_a_link_with_ones_own_model_does_not_put_it_in_the_list():
+    tab = Tab("boosting").open_model(model_file())
+    sent = SharedList(Playlist("", (kept(tab),)), tab.visit, Consent())
+    list(sent.include_models())
+    sent = SharedList(sent.kept, tab.visit, sent.consent).playlist.items[0]
+    tab.go("logistic").go("boosting", sent.link)
+    assert not includes_files(kept_item(tab.visit, "boosting", sent.parameters))
+
+
+def test_a_stop_for_any_file_is_passed_on_without_the_senders_columns():
+    playlist = Playlist("", (Item("learn", "lesson=boosting&stop=8&data=file"),))
+    assert SharedList(playlist, analysis().visit, Consent()).playlist == playlist
+
+
+def test_a_stop_that_was_kept_on_its_sample_turns_to_the_labs_file_and_outcome():
+    lab = analysis().choose(target="Sex").visit
+    player = Player(Item("learn", "lesson=logistic&stop=1&positive=benign"), lab=lab)
+    player.go(OWN_LIST | {"stop": ["1"], "data": ["file"]})
+    assert (player.scene.study.target, player.said) == ("Sex", "")
+
+
+def test_a_lists_address_cannot_change_a_stops_lesson():
+    assert Player(PRICE).go(OWN_LIST | {"stop": ["1"], "lesson": ["none"]}).scene.study

@@ -14,7 +14,7 @@ from logitlab.errors import DataError
 from logitlab.features.lessons.page import LEARN
 from logitlab.sharing.playlist import LONGEST_TITLE, LONGEST_WORDS, Item
 from logitlab.text.message import say, say_count
-from logitlab.visit.kept_items import needs_files, title_of
+from logitlab.visit.kept_items import includes_files, needs_files, title_of
 from logitlab.visit.progress import OWN_LIST
 
 PANEL, TITLE, WORDS = "keep", "keep_title", "keep_words"
@@ -32,7 +32,9 @@ def keep_button(item_of_view: Callable[[], Item]) -> None:
             st.text_area(literal(say("A few words")), max_chars=LONGEST_WORDS, key=WORDS)
             label = literal(say("Add to my list"))
             st.form_submit_button(label, type="primary", on_click=_keep, args=(item,))
-        if needs_files(item):
+        if includes_files(item):
+            caption(say("This view's link includes data or a model, which the list keeps too."))
+        elif needs_files(item):
             caption(say("The list keeps the settings and the names that they use, not your file."))
         link_to_own_list()
 

@@ -72,6 +72,13 @@ def test_a_stop_runs_on_the_file_with_nothing_of_its_sample_or_says_why_not(name
             assert opened.inputs, place
 
 
+def test_a_stop_whose_starting_values_cannot_be_fitted_shows_its_sample():
+    lab = lab_with(b"a,y\n" + b"1,no\n1,yes\n" * 10, target="y", features=("a",))
+    opened = Opened("logistic", 5, lab)
+    assert "No predictor varies" in str(opened.place.why_sample)
+    assert opened.scene.study.name != "data.csv"
+
+
 def test_a_stop_takes_the_visitors_rows_and_not_their_model():
     lab = lab_with(COUNTS, target="cured", count="n", first_leaf="estimated", max_depth=5)
     before = dict(lab.chosen[lab.data].values)
