@@ -1,7 +1,6 @@
 """Keeping the browser in step: its address, its saved copy of the visit, and its edits."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import streamlit as st
 
@@ -13,7 +12,6 @@ from logitlab.app.server.live import DraggableControls
 from logitlab.app.server.uploads import drop_hidden_uploads
 from logitlab.app.session import component_value, current_session
 from logitlab.app.widgets.state import draw_screen_number
-from logitlab.kit.page import Page
 from logitlab.sharing.links import Parameters, parameters_of, query_of
 from logitlab.text import languages
 from logitlab.visit.own_files import Absence
@@ -54,26 +52,23 @@ def _whole_address() -> Parameters:
     return {key: values for key, values in asked.items() if key.lower() not in STREAMLITS_KEYS}
 
 
-def end_run(page: Page[Any] | None, link: Parameters, name: str = "") -> None:
-    """Writes the address and what the browser saves. A browser that has this has the whole run.
-
-    `name` is the route of a page that is not one of the lab's.
-    """
+def end_run(page: str, link: Parameters) -> None:
+    """Writes the address and what the browser saves. A browser that has this has the whole run."""
     if embedding.is_embedded():
         embedding.draw_link_to_app(link | language_parameters())
     link = link | language_parameters() | presenting.presenting_parameters()
-    name, last = page.name if page else name, state()
+    last = state()
     with st.container(key="unseen"):
         draw_screen_number()
         translate_streamlits_words()
-        sync_storage(name, query_of(link))
+        sync_storage(page, query_of(link))
         if not embedding.is_embedded():
             _sync_own_list()
     drop_hidden_uploads()
     # A slow browser may report this very link, and then take an older answer's in its place.
-    if (name or link) and (link != _whole_address() or link != last.link):
+    if (page or link) and (link != _whole_address() or link != last.link):
         st.query_params.from_dict(link)
-    last.link, last.page = link, name
+    last.link, last.page = link, page
 
 
 def sync_storage(page: str = "", query: str = "") -> None:
@@ -117,9 +112,8 @@ def _sync_own_list() -> None:
 def acknowledge_edits() -> None:
     """Tells the browser which edits this run knows. It comes early, ahead of any long work."""
     session, known = current_session(), state()
-    known.edits = (
-        component_value(EDITS_KEY, "edits") or known.edits
-    )  # a new page's component has none
+    # A new page's component has reported none.
+    known.edits = component_value(EDITS_KEY, "edits") or known.edits
     data = {
         "acknowledged": known.edits,
         "applied": session.part(DraggableControls).applied,

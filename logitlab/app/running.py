@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -22,7 +22,7 @@ from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.features.lessons.page import LEARN
 from logitlab.kit.html.markup import web_file
-from logitlab.limits.jobs import LongWorkError, job
+from logitlab.limits.jobs import UNASKED_SECONDS, LongWorkError, job
 from logitlab.limits.memory import RAN_OUT
 from logitlab.text.message import Phrase, say
 
@@ -120,6 +120,12 @@ def cancellable_progress(place: DeltaGenerator) -> Iterator[None]:
         yield
     if shown:
         place.empty()
+
+
+def asking_before_long_work() -> AbstractContextManager[object]:
+    """A job that refuses work which is longer than the visitor has agreed to, for this data."""
+    session = current_session()
+    return job(agreed_seconds=session.agreed_seconds.get(session.visit.data, UNASKED_SECONDS))
 
 
 @contextmanager

@@ -71,7 +71,7 @@ def show_exercises() -> None:
             share_stop(progress.link(), EXERCISES[progress.exercise].title)
             _printing(progress.seed)
         st.html(SCRIPT, unsafe_allow_javascript=True)
-        browser.end_run(None, progress.link(), name=EXERCISES_PAGE.name)
+        browser.end_run(EXERCISES_PAGE.name, progress.link())
 
 
 def _heading(progress: ExerciseProgress) -> None:

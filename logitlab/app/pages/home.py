@@ -40,7 +40,7 @@ def show_home() -> None:
         with st.container(border=True, height="stretch"):
             _upload()
     _example_cards()
-    browser.end_run(None, {})
+    browser.end_run("", {})
 
 
 def _upload() -> None:

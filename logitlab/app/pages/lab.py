@@ -1,8 +1,7 @@
 """A page's body: its tabs, the open tab's controls, and its view."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -21,7 +20,7 @@ from logitlab.app.panels.scoring import draw_downloads, draw_scoring_offer, new_
 from logitlab.app.panels.share import share_button
 from logitlab.app.panels.target import ask_for_target, land
 from logitlab.app.presenting import draw_pager, is_presenting
-from logitlab.app.running import explaining_refusals, running
+from logitlab.app.running import asking_before_long_work, explaining_refusals, running
 from logitlab.app.session import choose, current_session
 from logitlab.app.text import draw_title, literal, refuse, warn
 from logitlab.app.widgets.controls import draw_control, draw_controls, draw_guide, draw_row
@@ -38,7 +37,6 @@ from logitlab.kit import settings as S
 from logitlab.kit.controls import Button, Control, Fold, Segments, bind
 from logitlab.kit.page import Page
 from logitlab.kit.study import AnyStudy
-from logitlab.limits.jobs import UNASKED_SECONDS, job
 from logitlab.preparing.target import ContinuousTargetError
 from logitlab.sharing.links import without_defaults
 from logitlab.sharing.playlist import Item
@@ -50,38 +48,41 @@ from logitlab.visit.scene import Scene, needed_columns, offers_on, subject_of
 from logitlab.visit.visit import Visit
 
 
-@dataclass(frozen=True, kw_only=True)
-class Run:
-    scene: Scene
-    heading: DeltaGenerator
-    strip: DeltaGenerator  # for the tabs
-    side: DeltaGenerator  # for controls
-    stage: DeltaGenerator  # for the view
-
-
-@contextmanager
-def shell(page: Page[Any]) -> Iterator[Run]:
-    session = current_session()
+def show_page(page: Page[Any]) -> None:
     with running(page.title) as bar:
-        arrive(session.visit, page, browser.address(), from_history=came_from_history())
+        visit = current_session().lab
+        arrive(visit, page, browser.address(), from_history=came_from_history())
         take_upload()
-        scene = session.visit.look(page)
+        scene = visit.look(page)
         land(scene)
         if page is not DATASET:  # links to the notes and the predictors must find them in sight
-            session.visit.tabs[DATASET.name] = DATASET.tab.default
-        run, notices = _lay_out(session.visit, scene)
-        with job(agreed_seconds=session.agreed_seconds.get(session.visit.data, UNASKED_SECONDS)):
-            yield run
-            check_link(session.visit, scene, drawn().settings)
+            visit.tabs[DATASET.name] = DATASET.tab.default
+        heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
+        with heading:
+            draw_title(scene.page.title, study_summary(scene.study) if scene.study else NOTHING)
+        with st.container(key="body"):
+            # In the keyboard's order.
+            strip, side, stage = (st.container(key=key) for key in ("strip", "side", "stage"))
+        notices = stage.container(key="notices")
+        _draw_panels(visit, scene, side, notices)
+        with asking_before_long_work():
+            has_tabs = _has_tabs(scene)
+            if has_tabs and subject_of(scene) is not None:
+                with heading if is_presenting() else strip:
+                    _draw_tabs(scene.page, scene.settings[scene.page.tab])
+            draw_tab(scene, side, stage, has_tabs=has_tabs)
+            with stage, explaining_refusals():
+                _link_to_notes(heading, scene)
+            check_link(visit, scene, drawn().settings)
             with notices:
-                warn(sentences(*session.visit.notices))
+                warn(sentences(*visit.notices))
             with bar:
                 if subject_of(scene) is not None:
-                    keep_button(partial(_kept_view, session.visit, scene))
+                    keep_button(partial(_kept_view, visit, scene))
                 share_button(scene)
                 if scene.study and page.model_settings and not is_embedded():
                     export_button(scene.study)
-        browser.end_run(page, link_of(session.visit, scene, drawn().settings))
+        browser.end_run(page.name, link_of(visit, scene, drawn().settings))
 
 
 def _kept_view(visit: Visit, scene: Scene) -> Item:
@@ -89,14 +90,8 @@ def _kept_view(visit: Visit, scene: Scene) -> Item:
     return kept_item(visit, scene.page.name, link)
 
 
-def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
-    """Draws the heading and the panels, and returns the run's places and the one for notices."""
-    heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
-    with heading:
-        draw_title(scene.page.title, study_summary(scene.study) if scene.study else NOTHING)
-    with st.container(key="body"):
-        # In the keyboard's order.
-        strip, side, stage = (st.container(key=key) for key in ("strip", "side", "stage"))
+def _draw_panels(visit: Visit, scene: Scene, side: DeltaGenerator, notices: DeltaGenerator) -> None:
+    """Draws the choice of data and model beside the view, and what needs attention above it."""
     offers = offers_on(scene, visit.chosen[visit.data].dismissed)
     if scene.page.model_settings:  # the Data page has them all
         offers = offers[:1]
@@ -107,12 +102,11 @@ def _lay_out(visit: Visit, scene: Scene) -> tuple[Run, DeltaGenerator]:
             draw_offers([offer for offer in offers if not offer.is_urgent])
             data_panel(visit, scene)
             model_panel(visit, scene)
-    with (notices := stage.container(key="notices")):
+    with notices:
         draw_urgent([offer for offer in offers if offer.is_urgent])
         draw_scoring_offer(visit)
         model_notices(visit, scene)
         explain_missing_study(visit, scene)
-    return Run(scene=scene, heading=heading, strip=strip, side=side, stage=stage), notices
 
 
 def explain_missing_study(visit: Visit, scene: Scene) -> None:
@@ -144,19 +138,6 @@ def explain_missing_study(visit: Visit, scene: Scene) -> None:
         warn(sentences(own.why_absent, request, columns))
 
 
-def show_page(page: Page[Any]) -> None:
-    with shell(page) as run:
-        scene, page = run.scene, run.scene.page
-        name, has_tabs = scene.settings[page.tab], _has_tabs(scene)
-        if subject_of(scene) is not None and has_tabs:
-            _draw_tabs(run, name)
-        draw_tab(scene, run.side, run.stage, has_tabs=has_tabs)
-        if scene.study and page.model_settings and not (scene.is_without_rows or is_embedded()):
-            # An opened model's notes are on its first tab.
-            with run.stage, explaining_refusals():
-                _link_to_notes(run.heading, 0 if scene.model else len(notes_of(scene.study)))
-
-
 class _ShownTabs(set[str]):
     """The tabs that a frame has shown."""
 
@@ -166,17 +147,6 @@ def _has_tabs(scene: Scene) -> bool:
     shown = current_session().part(_ShownTabs)
     shown.add(scene.settings[scene.page.tab])
     return not is_embedded() or len(shown) > 1
-
-
-def _draw_tabs(run: Run, name: str) -> None:
-    page = run.scene.page
-    if is_presenting():
-        with run.heading:
-            titles = {each: tab.label for each, tab in page.tabs.items()}
-            draw_pager(titles, name, lambda goal: choose({S.TAB: goal}))
-    else:
-        with run.strip:
-            _tab_strip(page, name)
 
 
 def draw_tab(scene: Scene, side: DeltaGenerator, stage: DeltaGenerator, *, has_tabs: bool) -> None:
@@ -218,8 +188,12 @@ def draw_tab(scene: Scene, side: DeltaGenerator, stage: DeltaGenerator, *, has_t
         draw_guide()
 
 
-def _tab_strip(page: Page[Any], name: str) -> None:
+def _draw_tabs(page: Page[Any], name: str) -> None:
     """Draws the tabs, without their content. A group of tabs opens on its first."""
+    if is_presenting():
+        titles = {each: tab.label for each, tab in page.tabs.items()}
+        draw_pager(titles, name, lambda goal: choose({S.TAB: goal}))
+        return
     firsts: dict[str, str] = {}
     for each, tab in page.tabs.items():
         firsts.setdefault(str(tab.heading), each)
@@ -253,8 +227,10 @@ def _adjustments(found: list[Adjustment]) -> None:
             st.button(label, on_click=choose, args=({each.setting: each.usual},))
 
 
-def _link_to_notes(place: DeltaGenerator, notes: int) -> None:
+def _link_to_notes(place: DeltaGenerator, scene: Scene) -> None:
+    if not (scene.study and scene.page.model_settings) or scene.is_without_rows or is_embedded():
+        return
     label = say("See the data →")
-    if notes:
+    if notes := 0 if scene.model else len(notes_of(scene.study)):  # a model's are on its first tab
         label = say_count("{count:,} note on the data →", "{count:,} notes on the data →", notes)
     place.page_link(DATASET.route, label=literal(label))

@@ -20,7 +20,7 @@ from logitlab.app.panels.offers import draw_urgent
 from logitlab.app.panels.share import share_button
 from logitlab.app.panels.share_list import share_list_button, title_of_list
 from logitlab.app.panels.target import target_menu
-from logitlab.app.running import explaining_refusals, name_page, running
+from logitlab.app.running import asking_before_long_work, explaining_refusals, name_page, running
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, draw_title, literal, warn
 from logitlab.app.widgets.controls import draw_controls, lazy_popover
@@ -33,7 +33,6 @@ from logitlab.features.setup.reading_tab import sheet_menu
 from logitlab.kit import settings as S
 from logitlab.kit.page import Section
 from logitlab.kit.study import Study
-from logitlab.limits.jobs import UNASKED_SECONDS, job
 from logitlab.sharing.links import Parameters
 from logitlab.sharing.playlist import Item
 from logitlab.text.escaping import isolated
@@ -67,7 +66,7 @@ def show_lessons() -> None:
             if playing.playlist.items:
                 with bar:
                     share_list_button(playing)
-        browser.end_run(None, link, name="learn")
+        browser.end_run(LEARN.name, link)
 
 
 def _front() -> None:
@@ -101,14 +100,14 @@ def _exercises(section: Section) -> None:
 
 def _stop(playing: Playing, place: Place, bar: DeltaGenerator) -> Parameters:
     """Draws a stop of a lesson or of a list, and returns its link."""
-    session, progress = current_session(), current_session().learning
+    progress = current_session().learning
     if playing.lesson:  # a list's titles must not pass for the app's
         name_page(title_of(progress.item))
     heading = st.container(horizontal=True, vertical_alignment="center", key="heading")
     with st.container(key="body"):
         side, stage = st.container(key="side"), st.container(key="stage")
     notices, scene = stage.container(key="notices"), place.look()
-    with job(agreed_seconds=session.agreed_seconds.get(place.visit.data, UNASKED_SECONDS)):
+    with asking_before_long_work():
         if words := progress.item.words.strip():
             author = say("Your words") if playing.is_own else say("From the list's author")
             side.container(key="idea").html(
@@ -179,7 +178,10 @@ def _idea_and_view(
 ) -> None:
     """Draws a lesson's stop. `has_words` says that a list's words replace its idea and its task."""
     stop = place.stop
-    assert isinstance(scene.study, Study), "a stop that is not waiting has data to study"
+    if not isinstance(scene.study, Study):  # the host's limits stopped it
+        with stage:
+            explain_missing_study(place.visit, scene)
+        return
     if not has_words:
         side.container(key="idea").html(f"<p>{escape(str(stop.idea))}</p>")
     with stage, explaining_refusals():
