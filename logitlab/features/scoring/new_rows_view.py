@@ -33,10 +33,6 @@ def reading_notes(study: AnyStudy, table: Table) -> Iterator[Message]:
     if by_position(table, layout_of(study)) and not is_only_file:
         yield say("Neither file has a header, so the columns are matched by their order.")
     yield from _condition_notes(study, table)
-    if study.trained and (
-        drift := check_new_rows(study, scored_by(study, study.trained, table).rows)
-    ):
-        yield drift
 
 
 def _condition_notes(study: AnyStudy, table: Table) -> Iterator[Message]:
@@ -59,6 +55,8 @@ def _condition_notes(study: AnyStudy, table: Table) -> Iterator[Message]:
 
 
 def cell_notes(study: AnyStudy, model: Model, rows: NewRows) -> Iterator[Message]:
+    if drift := check_new_rows(study, rows):
+        yield drift
     yield from _model_notes(model.schema, rows)
     for far in far_values(study.data, model, rows):
         shown = study.data.features[study.data.feature_names.index(far.column)].shown

@@ -95,6 +95,9 @@ def test_other_rows_of_a_scaled_model_are_refused_unless_overruled(count):
 
 
 def test_a_column_in_another_unit_is_named_and_can_be_multiplied():
+    in_days = HELD_OUT.assign(tenure=HELD_OUT.tenure * 30)
+    with pytest.raises(DataError, match="“tenure” is not on the scale"):
+        opened(classifier(TRAINING[NUMBERS], TRAINING.churn, max_depth=5), in_days)
     model = classifier(TRAINING[NUMBERS].assign(tenure=TRAINING.tenure * 730), TRAINING.churn)
     lab = logitlab.explore(trained=model)
     with pytest.raises(DataError, match=r"“tenure” is not on the scale.*another unit"):

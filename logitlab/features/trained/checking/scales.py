@@ -60,6 +60,8 @@ def _is_far(x: Array, sizes: Array, cuts: Floats) -> bool:
         return bool(is_standardised and min(times_above, small) > 10)
     if len(np.unique(sizes)) < 5:
         return bool(times_above > (10 if is_standardised else 100))
+    if len(cuts) >= 10 and np.median(sizes) > 5 * cut_sizes.max():
+        return True
     is_below = large < cut_sizes.min() and large < np.median(cut_sizes) / 25
     return bool(is_below or times_above > (3 if is_standardised else 10))
 
