@@ -107,7 +107,8 @@ export default function () {
   window.addEventListener("keydown", onKey, { capture: true, signal: over.signal });
   window.addEventListener("pointerdown", () => (hasTabbed = false), { capture: true, signal: over.signal });
   window.addEventListener("resize", soon, { signal: over.signal });
-  if (frameElement) window.focus(); // or a clicker's keys would go to the host's page around ours
+  // A clicker's keys would go to the host's page around ours. Another site's page keeps its focus.
+  if (frameElement && parent === top) window.focus();
   soon();
   return () => (over.abort(), watcher.disconnect(), runs.disconnect(), cancelAnimationFrame(waiting));
 }
