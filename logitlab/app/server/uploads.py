@@ -116,7 +116,8 @@ def report_refused_upload() -> None:
         uploads().refused_with = None
         text = literal(REFUSALS[status])
         if status == NO_COOKIE and st.context.url:
-            text += f" [{literal(say('Open the app in its own tab'))}](<{st.context.url}>)"
+            label = literal(say("Open the app in its own tab"))
+            text += f" [{label}](<{st.context.url}>)"
         st.toast(text, duration="infinite")
 
 
