@@ -1,6 +1,5 @@
 """A DataFrame as a file, like any upload; and the settings in its dtypes."""
 
-from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar, cast, runtime_checkable
 
 import numpy as np
@@ -82,14 +81,13 @@ def _holds_numbers(series: "pd.Series[Any]") -> bool:
     return series.dtype.kind in "iuf"
 
 
-@dataclass(frozen=True, kw_only=True)
-class DtypeSettings:
-    settings: Settings
-    doubts: dict[str, Message]  # by column
+def settings_from_dtypes(
+    frame: pd.DataFrame, table: Table, settings: Settings
+) -> tuple[Settings, dict[str, Message]]:
+    """The settings with what the dtypes add to them; and doubts, by column.
 
-
-def settings_from_dtypes(frame: pd.DataFrame, table: Table, settings: Settings) -> DtypeSettings:
-    """Adds what the dtypes say to the settings, which prevail. `table` is the frame, shaped."""
+    `table` is the frame, shaped.
+    """
     decided = {table.column(n).name for s in (S.CATEGORICAL, S.NUMERIC) for n in settings.names(s)}
     numeric, categorical, references, doubts = [], [], [], {}
     for column in map(table.column, names_in(table).values()):
@@ -114,7 +112,7 @@ def settings_from_dtypes(frame: pd.DataFrame, table: Table, settings: Settings) 
     changes: Changes = {
         each: (*settings.names(each), *names) for each, names in added.items() if names
     }
-    return DtypeSettings(settings=settings.changed(changes), doubts=doubts)
+    return settings.changed(changes), doubts
 
 
 def series_of(frame: pd.DataFrame, table: Table, name: str) -> "pd.Series[Any]":

@@ -16,28 +16,27 @@ from logitlab.api.options import (
     OPTIONS,
     PINNED,
     TRAINED,
+    ModelRequest,
     Texts,
     as_text,
     check_among,
     check_tab,
     checked_study,
-    checked_trained_study,
     file_at,
     in_language,
     in_new_names,
     keyword_texts,
-    needs_trained,
     only_model,
     parsed,
     saying_how_to_answer,
     settings_of,
     trained_page,
+    unfit_value,
 )
 from logitlab.api.saving import AnyTrained, pipeline_file, saved_model
 from logitlab.api.serving import address_with
 from logitlab.api.view import View
 from logitlab.catalog import MODEL_PAGES
-from logitlab.errors import DataError
 from logitlab.export.predictions import scored_frame
 from logitlab.export.report import report_html
 from logitlab.features.pin.pin_view import with_pin
@@ -59,7 +58,6 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference, query_of, write_link
 from logitlab.text import languages
-from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say
 from logitlab.visit.address import unused_values
 
@@ -98,24 +96,21 @@ def explore(
         saved = None if trained is None else saved_model(trained, frame)
         if saved and saved.all_rounds:
             texts = {"all_rounds": ["True"], **texts}
-        if pinned is not None and not saved:
-            raise needs_trained(AS_KEYWORDS)
         if second := None if pinned is None else saved_model(pinned, frame):
             entries = texts.get(S.PIN.key, ())
             if not any(each.startswith("all_rounds=") for each in entries):
                 texts = {**texts, S.PIN.key: [*entries, f"all_rounds={second.all_rounds}"]}
         file = None if data is None and saved else _file(data)
-        inputs = _Inputs(
-            file=file,
-            frame=frame,
-            model=model,
+        request = ModelRequest(
+            spelling=AS_KEYWORDS,
+            page=model,
             trained=saved.file if saved else None,
             pinned=second.file if second else None,
-            texts=texts,
         )
+        inputs = _Inputs(file=file, frame=frame, request=request, texts=texts)
         study, doubts = inputs.study()
         _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
-    return Lab(replace(inputs, model=study.page.name), study, lang)
+    return Lab(replace(inputs, request=replace(request, page=study.page.name)), study, lang)
 
 
 def save_pipeline(
@@ -142,9 +137,7 @@ class _Inputs:
 
     file: File | None  # only a trained model can be without
     frame: pd.DataFrame | None
-    model: str | None
-    trained: File | None
-    pinned: File | None
+    request: ModelRequest
     texts: Texts
 
     @property
@@ -152,31 +145,19 @@ class _Inputs:
         given = settings_of(self.texts, AS_KEYWORDS)
         return given if self.frame is None else Settings({**frames.READING.values, **given.values})
 
-    def trained_study(self, name: str, table: Table | None) -> AnyStudy:
-        assert self.trained
-        return checked_trained_study(
-            self.trained,
-            name,
-            table,
-            self.settings,
-            model=self.model,
-            spelling=AS_KEYWORDS,
-            pinned=self.pinned,
-        )
-
     def study(self) -> tuple[AnyStudy, list[Message]]:
-        if self.file is None:
-            return self.trained_study("", None), []
+        """The study, and any doubts about the dtypes of the columns that it uses."""
         settings, doubts = self.settings, {}
+        if self.file is None:
+            return checked_study(self.request, "", None, settings), []
         table = table_of(self.file, settings)
-        if self.trained:  # the model says what each column is
-            return self.trained_study(self.file.name, table), []
-        if self.frame is not None:
+        # A trained model says what each column is.
+        if self.frame is not None and not self.request.trained:
             settings = in_new_names(table, settings)
-            typed = frames.settings_from_dtypes(self.frame, shaped(table, settings), settings)
-            settings, doubts = typed.settings, typed.doubts
-        name = self.file.name
-        study = checked_study(name, table, settings, model=self.model, spelling=AS_KEYWORDS)
+            settings, doubts = frames.settings_from_dtypes(
+                self.frame, shaped(table, settings), settings
+            )
+        study = checked_study(self.request, self.file.name, table, settings)
         return study, [doubts[column] for column in doubts if column in study.columns_in_use]
 
 
@@ -212,13 +193,8 @@ class Lab:
             model = only_model(study, AS_KEYWORDS)
             scored = scored_frame(study, model, table, contributions=contributions)
             matching = () if study is self._study else model.schema.notes
-            _warn(
-                [
-                    *reading_notes(study, table),
-                    *matching,
-                    *cell_notes(study, model, scored_by(study, model, table).rows),
-                ]
-            )
+            of_cells = cell_notes(study, model, scored_by(study, model, table).rows)
+            _warn([*reading_notes(study, table), *matching, *of_cells])
         own, added = scored.iloc[:, : len(table.columns)], scored.iloc[:, len(table.columns) :]
         if isinstance(new, pd.DataFrame):
             own, added = new, added.set_axis(new.index)
@@ -234,7 +210,7 @@ class Lab:
         if study.trained is None or study.data.has_rows:
             return study, with_factors(table_to_score(study, file, how), factors)
         table = with_factors(trained_page().read_table(study.trained.file, file, how), factors)
-        return self._inputs.trained_study(file.name, table), table
+        return checked_study(self._inputs.request, file.name, table, self._inputs.settings), table
 
     def _labels(self) -> dict[str, object]:
         """Each class as the target's own value, so that `predicted == target` works."""
@@ -274,7 +250,7 @@ class Lab:
     def open(self) -> str:
         """Opens the app on 127.0.0.1 and returns its address. It runs until Python exits."""
         file, page = self._inputs.file, self._page
-        files = (file, self._inputs.trained, self._study.pinned_file)
+        files = (file, self._inputs.request.trained, self._study.pinned_file)
         data, *models = (DataReference(each.fingerprint) if each else None for each in files)
         settings = self._study.settings.changed({} if file else {S.DATA: page.sample})
         link = write_link(page, settings, data or DataReference(), *models)
@@ -296,13 +272,7 @@ def _check_shown(study: AnyStudy, tab: Tab[AnyStudy], blocks: list[Block], asked
     for setting, text in unused_values(values, [], drawn):
         if setting.refers in (Refers.COLUMN, Refers.TERM):
             check_among(setting.key, text, study.data.feature_names)
-        raise DataError(
-            say(
-                "{name} cannot be {given} with this data and model.",
-                name=setting.key,
-                given=quoted(text),
-            )
-        )
+        raise unfit_value(setting.key, text)
 
 
 def _file(data: Data | None) -> File:

@@ -63,6 +63,16 @@ class Spelling:
     offer: Callable[[Offer], Message]
 
 
+@dataclass(frozen=True, kw_only=True)
+class ModelRequest:
+    """The model that the caller asks for: a page's, or a trained one and any to compare it with."""
+
+    spelling: Spelling
+    page: str | None = None  # by default, the one that suits the data
+    trained: File | None = None
+    pinned: File | None = None
+
+
 def file_at(path: Path) -> File:
     check_file_size(path.stat().st_size)
     return File(path.name, path.read_bytes())
@@ -112,14 +122,32 @@ def _with_row_number(table: Table, settings: Settings) -> Settings:
 
 
 def checked_study(
-    name: str, table: Table, given: Settings, *, model: str | None, spelling: Spelling
-) -> Study:
+    request: ModelRequest, name: str, table: Table | None, given: Settings
+) -> AnyStudy:
+    """The study of the table called `name`. Only a trained model can be without a table."""
+    if request.trained:
+        return _trained_study(request, name, table, given)
+    if request.pinned:
+        names = {key: request.spelling.name(key) for key in (PINNED, TRAINED, S.PIN.key)}
+        raise DataError(
+            say(
+                "{pinned} needs a model to compare with, given by {trained}. To compare settings,"
+                " use {pin}.",
+                **names,
+            )
+        )
+    assert table
+    return _fitted_study(request, name, table, given)
+
+
+def _fitted_study(request: ModelRequest, name: str, table: Table, given: Settings) -> Study:
+    spelling = request.spelling
     settings = _with_row_number(table, in_new_names(table, given))
     with saying_how_to_answer(spelling):
         _check_columns(shaped(table, settings), settings)
         _check_data(name, table, settings, spelling)
-    if model:
-        page = MODEL_PAGES[model]
+    if request.page:
+        page = MODEL_PAGES[request.page]
     elif settings[S.POSITIVE] or settings[S.TOGETHER]:
         page = LOGISTIC
     else:
@@ -137,18 +165,20 @@ def _with_checked_pin(study: SomeStudy, spelling: Spelling) -> SomeStudy:
             check_among(name, key, pinnable)
             parsed(pinnable[key], texts, replace(spelling, name=f"{name} {{}}".format))
     study, misfits = resolve_pin(study)
-    for _, entry in misfits:
-        raise DataError(
-            say(
-                "{name} cannot be {given} with this data and model.", name=name, given=quoted(entry)
-            )
-        )
+    if misfits:
+        raise unfit_value(name, misfits[0][1])
     if is_pinned(study):
         try:
             pinned_study(study, {})
         except DataError as error:
             raise DataError(sentences(CANNOT_SHOW, error.message)) from None
     return study
+
+
+def unfit_value(name: str, text: str) -> DataError:
+    return DataError(
+        say("{name} cannot be {given} with this data and model.", name=name, given=quoted(text))
+    )
 
 
 def in_new_names(table: Table, settings: Settings) -> Settings:
@@ -275,39 +305,20 @@ def trained_page() -> TrainedPage:
     return catalog.TRAINED
 
 
-def checked_trained_study(
-    file: File,
-    name: str,
-    table: Table | None,
-    given: Settings,
-    *,
-    model: str | None,
-    spelling: Spelling,
-    pinned: File | None = None,
+def _trained_study(
+    request: ModelRequest, name: str, table: Table | None, given: Settings
 ) -> AnyStudy:
     """A trained model's study. A setting that the model would ignore is refused by name."""
+    file, spelling = request.trained, request.spelling
+    assert file
     keys = [key for key in given.values if key in OPTIONS and given[OPTIONS[key]] is not None]
-    for refusal in _about_training(keys, model, spelling):
-        raise DataError(refusal)
+    _check_nothing_trains(keys, request.page, spelling)
     settings = _with_row_number(table, in_new_names(table, given)) if table else given
     study = trained_page().open(file, name, table, settings)
-    for refusal in _inapplicable(study, keys, spelling):
-        raise DataError(refusal)
+    _check_applicable(study, keys, spelling)
     _check_names(study, settings, spelling)
-    pinned = pinned or (file if settings[S.PIN] else None)
+    pinned = request.pinned or (file if settings[S.PIN] else None)
     return _with_checked_pin(replace(study, pinned_file=pinned), spelling)
-
-
-def needs_trained(spelling: Spelling) -> DataError:
-    """The refusal of a pinned model's file without a trained model to compare it with."""
-    names = {key: spelling.name(key) for key in (PINNED, TRAINED, S.PIN.key)}
-    return DataError(
-        say(
-            "{pinned} needs a model to compare with, given by {trained}. To compare settings, use"
-            " {pin}.",
-            **names,
-        )
-    )
 
 
 def check_tab(study: AnyStudy, tab: str, spelling: Spelling) -> None:
@@ -323,23 +334,24 @@ def _lacking(name: Phrase, study: AnyStudy, spelling: Spelling) -> Message:
     return say("{name} needs data, and the model was given none.", name=name)
 
 
-def _about_training(keys: list[str], model: str | None, spelling: Spelling) -> Iterator[Message]:
-    flags = [
-        spelling.name(key)
-        for key in keys
-        if OPTIONS[key] not in (*trained_page().settings, S.POSITIVE)
-    ]
-    if model not in (None, trained_page().name):
-        flags.append(spelling.model(model or ""))
-    for flag in flags:
-        yield say(
-            "{flag} cannot be used with {trained}, whose model is already trained; leave it out.",
-            flag=flag,
-            trained=spelling.name(TRAINED),
+def _check_nothing_trains(keys: list[str], page: str | None, spelling: Spelling) -> None:
+    """Refuses the settings of training, and any other page than a trained model's."""
+    allowed = (*trained_page().settings, S.POSITIVE)
+    flags = [spelling.name(key) for key in keys if OPTIONS[key] not in allowed]
+    if page and page != trained_page().name:
+        flags.append(spelling.model(page))
+    if flags:
+        raise DataError(
+            say(
+                "{flag} cannot be used with {trained}, whose model is already trained; leave it"
+                " out.",
+                flag=flags[0],
+                trained=spelling.name(TRAINED),
+            )
         )
 
 
-def _inapplicable(study: AnyStudy, keys: list[str], spelling: Spelling) -> Iterator[Message]:
+def _check_applicable(study: AnyStudy, keys: list[str], spelling: Spelling) -> None:
     assert study.trained
     data, settings = study.data, study.page.settings
     for key in keys:
@@ -348,9 +360,11 @@ def _inapplicable(study: AnyStudy, keys: list[str], spelling: Spelling) -> Itera
         of_rows = setting in (*study.page.preparing, *S.READING, S.ROW)
         of_rows &= setting is not S.MISSING_CODES  # they also serve the rows that it will score
         if (of_target and not isinstance(data, Dataset)) or (of_rows and not data.has_rows):
-            yield _lacking(flag, study, spelling)
-        elif setting is S.FEATURES and not study.trained.by_position:
-            yield say("{flag} is not needed, because this model names its columns.", flag=flag)
+            raise DataError(_lacking(flag, study, spelling))
+        if setting is S.FEATURES and not study.trained.by_position:
+            raise DataError(
+                say("{flag} is not needed, because this model names its columns.", flag=flag)
+            )
 
 
 def keyword_texts(

@@ -9,12 +9,11 @@ from typing import Any
 from logitlab.api.options import (
     OPTIONS,
     check_tab,
-    checked_trained_study,
+    checked_study,
     file_at,
     only_model,
     parsed,
     saying_how_to_answer,
-    settings_of,
     trained_page,
 )
 from logitlab.cli.flags import (
@@ -23,9 +22,10 @@ from logitlab.cli.flags import (
     TRAINED_HELP,
     Parser,
     flag,
+    request_in,
     run,
+    settings_in,
     study_from,
-    texts_of,
 )
 from logitlab.errors import DataError
 from logitlab.export.predictions import scored_csv, scoring_notes
@@ -100,9 +100,13 @@ def predict(arguments: list[str]) -> int:
 def _scored_bytes(given: dict[str, Any]) -> bytes:
     how = {key.removeprefix(NEW): value for key, value in given.items() if key.startswith(NEW)}
     factors = parsed(MULTIPLY, how.get(MULTIPLY.key, []), AS_FLAGS)
-    study, table = (
-        _trained({**given, **how}, factors) if "trained" in given else _fitted(given, how, factors)
-    )
+    if "trained" in given:
+        study, table = _trained({**given, **how}, factors)
+    else:
+        study = study_from(given["train"], given)
+        table = with_factors(
+            table_to_score(study, file_at(given["new"]), settings_in(how)), factors
+        )
     model = only_model(study, AS_FLAGS)
     with saying_how_to_answer(AS_FLAGS, NEW):
         content = scored_csv(study, model, table, contributions=given["contributions"])
@@ -113,22 +117,13 @@ def _scored_bytes(given: dict[str, Any]) -> bytes:
     return content
 
 
-def _fitted(
-    given: dict[str, Any], how: dict[str, Any], factors: tuple[str, ...]
-) -> tuple[AnyStudy, Table]:
-    study = study_from(given["train"], given)
-    table = table_to_score(study, file_at(given["new"]), settings_of(texts_of(how), AS_FLAGS))
-    return study, with_factors(table, factors)
-
-
 def _trained(given: dict[str, Any], factors: tuple[str, ...]) -> tuple[AnyStudy, Table]:
     """A trained model's study on NEW. Without a target in it, --classes names the classes."""
     names = None if S.TARGET.key in given else given.pop(S.CLASS_ORDER.key, None)
-    settings, model = settings_of(texts_of(given), AS_FLAGS), file_at(given["trained"])
-    table = with_factors(trained_page().read_table(model, file_at(given["new"]), settings), factors)
-    study = checked_trained_study(
-        model, given["new"].name, table, settings, model=given["model"], spelling=AS_FLAGS
-    )
+    settings, request, new = settings_in(given), request_in(given), file_at(given["new"])
+    assert request.trained
+    table = with_factors(trained_page().read_table(request.trained, new, settings), factors)
+    study = checked_study(request, new.name, table, settings)
     return _with_classes(study, names) if names else study, table
 
 

@@ -8,24 +8,25 @@ from typing import Any, NoReturn
 
 from logitlab.api.options import (
     OPTIONS,
+    PINNED,
+    TRAINED,
+    ModelRequest,
     Spelling,
-    Texts,
     checked_study,
-    checked_trained_study,
     file_at,
-    needs_trained,
+    in_language,
     settings_of,
 )
 from logitlab.catalog import MODEL_PAGES
 from logitlab.errors import DataError
 from logitlab.features.setup.offers_view import with_flags
 from logitlab.kit.files import table_of
-from logitlab.kit.setting_types import Choice, Flag, Names, Setting
+from logitlab.kit.setting_types import Choice, Flag, Names, Setting, Settings
 from logitlab.kit.study import AnyStudy
 from logitlab.limits.jobs import job
-from logitlab.text.languages import LANGUAGES, translations
+from logitlab.text.languages import LANGUAGES
 from logitlab.text.lists import quoted
-from logitlab.text.message import SOURCE_LANGUAGE, say, speaking
+from logitlab.text.message import SOURCE_LANGUAGE, say
 
 TABLE_HELP = "Delimited text, a workbook, Parquet or JSON records, packed or not."
 TRAINED_HELP = (
@@ -94,57 +95,44 @@ def _shape(setting: Setting[Any]) -> dict[str, Any]:
     return {"metavar": "VALUE"}
 
 
-def texts_of(given: Mapping[str, Any]) -> Texts:
-    return {
+def settings_in(given: Mapping[str, Any]) -> Settings:
+    texts = {
         key: value if isinstance(value, list) else [str(value)]
         for key, value in given.items()
         if key in OPTIONS
     }
+    return settings_of(texts, AS_FLAGS)
+
+
+def request_in(given: Mapping[str, Any]) -> ModelRequest:
+    files = {key: file_at(given[key]) for key in (TRAINED, PINNED) if key in given}
+    return ModelRequest(spelling=AS_FLAGS, page=given["model"], **files)
 
 
 def study_from(path: Path, given: Mapping[str, Any]) -> AnyStudy:
-    settings = settings_of(texts_of(given), AS_FLAGS)
+    settings = settings_in(given)
     table = table_of(file_at(path), settings)
-    if "trained" in given:
-        return checked_trained_study(
-            file_at(given["trained"]),
-            path.name,
-            table,
-            settings,
-            model=given["model"],
-            spelling=AS_FLAGS,
-            pinned=file_at(given["pinned"]) if "pinned" in given else None,
-        )
-    if "pinned" in given:
-        raise needs_trained(AS_FLAGS)
-    return checked_study(path.name, table, settings, model=given["model"], spelling=AS_FLAGS)
+    return checked_study(request_in(given), path.name, table, settings)
 
 
 def run(parser: Parser, arguments: list[str], work: Callable[[dict[str, Any]], bytes]) -> int:
     """Parses the arguments, writes what `work` makes of them, and returns the exit code."""
     try:
         given = vars(parser.parse_args(arguments))
-    except DataError as error:
-        print(error, file=sys.stderr)
-        return 2
-    with speaking(translations(given["lang"])):
-        return _deliver(given, work)
-
-
-def _deliver(given: dict[str, Any], work: Callable[[dict[str, Any]], bytes]) -> int:
-    try:
         # Results are held, so that no large one is worked out twice.
-        with job(held=[], waits_for_numba=False):
-            content = work(given)
-        if given["output"]:
-            given["output"].write_bytes(content)
-        else:
-            sys.stdout.buffer.write(content)
+        with in_language(given["lang"]), job(held=[], waits_for_numba=False):
+            _deliver(given, work)
     except DataError as error:
         print(error, file=sys.stderr)
-        return 2
-    except OSError as error:
-        path = quoted(str(error.filename), 300) if error.filename else say("the output")
-        print(say("Cannot use {path}: {cause}.", path=path, cause=error.strerror), file=sys.stderr)
         return 2
     return 0
+
+
+def _deliver(given: dict[str, Any], work: Callable[[dict[str, Any]], bytes]) -> None:
+    try:
+        write = given["output"].write_bytes if given["output"] else sys.stdout.buffer.write
+        write(work(given))
+    except OSError as error:
+        path = quoted(str(error.filename), 300) if error.filename else say("the output")
+        fault = say("Cannot use {path}: {cause}.", path=path, cause=error.strerror)
+        raise DataError(fault) from None

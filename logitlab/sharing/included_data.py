@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,32 +30,43 @@ from logitlab.sharing.store import Receipt, host_store
 from logitlab.text.message import say
 
 ROOM_FOR_SETTINGS = 600  # the other pages' links are longer or shorter by less than this
-
-
 MODEL_FORMAT = 1
 SHARED_MODEL_NAME = "shared-model"  # as with data, the file's own name stays behind
 
 
 @dataclass(frozen=True)
 class Included:
-    """The columns and rows that the user agreed to share, and where they were put."""
+    """Where a model or data was put that the user agreed to share."""
 
-    table_key: str  # before it was shaped
-    columns: frozenset[str]  # as the file calls them
     reference: DataReference
     expires: float | None = None
+    receipt: Receipt | None = None  # if this visitor put it in the store
+    identifier: str | None = None  # a column that stays in links, though it is not in use
+
+    def reference_for(
+        self, table: Table, columns: frozenset[str], features: Collection[str]
+    ) -> DataReference | None:
+        """The reference for a view of these columns and rows, if any. A model suits every view."""
+        return self.reference
+
+    def suits(self, study: AnyStudy) -> bool:
+        features = [*study.whole.feature_names, *pinned_features(study.settings)]
+        return self.reference_for(study.table, study.columns_in_use, features) is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class IncludedData(Included):
+    table_key: str  # before it was shaped
+    columns: frozenset[str]  # as the file calls them
+    selection: Selection | None  # None for all of the file's rows
     disguised: str | None = None  # the group column, if its values were replaced
-    selection: Selection | None = None  # None for all of the file's rows
-    identifier: str | None = None  # one of `columns`, which stays in links though it is not in use
 
     def reference_for(
         self, table: Table, columns: frozenset[str], features: Collection[str]
     ) -> DataReference | None:
         """A reference to just these columns and rows, if any. A stored copy cannot be narrowed."""
-        if self.disguised and names_in(table).get(self.disguised) in (
-            *features,
-            *_with_named_values(table),
-        ):
+        needed_as_they_are = (*features, *_with_named_values(table))
+        if self.disguised and names_in(table).get(self.disguised) in needed_as_they_are:
             return None
         key, (table, columns) = source_of(table).key, _unshaped(table, columns)
         columns |= {self.identifier} if self.identifier else set()
@@ -90,15 +101,12 @@ def disguised_column(study: AnyStudy, identifier: str | None = None) -> str | No
     others = (
         *study.whole.feature_names,
         *pinned_features(study.settings),
+        *_with_named_values(study.table),
         sampling.time_column,
         sampling.weights_column,
         identifier and names_in(study.table)[identifier],
     )
-    return (
-        None
-        if sampling.group_column in (*others, *_with_named_values(study.table))
-        else sampling.group_column
-    )
+    return None if sampling.group_column in others else sampling.group_column
 
 
 def optional_identifiers(study: AnyStudy) -> dict[str, str]:
@@ -118,33 +126,41 @@ def _has_room(study: AnyStudy, data: DataReference, *models: DataReference | Non
     return fits and all([text] in link.values() for text in carried)
 
 
+def _put(
+    packed: bytes, private: DataReference, has_room: Callable[[DataReference], bool]
+) -> Included | None:
+    """Puts the content in the link if that has room, and otherwise in any store."""
+    if len(packed) < LONGEST_QUERY and has_room(inline := replace(private, inline=to_text(packed))):
+        return Included(inline)
+    if (store := host_store()) is None:
+        return None
+    receipt = store.save(packed)
+    return Included(replace(private, stored=receipt.id), receipt.expires, receipt)
+
+
+def content_of(reference: DataReference) -> tuple[bytes, float | None]:
+    """What a link includes, still packed, and when it expires. It may raise DamagedError."""
+    if reference.inline:
+        return from_text(reference.inline), None
+    if store := host_store():
+        return store.load(reference.stored)
+    raise DataError(
+        say("The link refers to stored data, but this server has turned its store off.")
+    )
+
+
 def include(
     study: AnyStudy,
     private: DataReference,
-    model: DataReference | None = None,
+    models: Sequence[DataReference | None] = (),
     identifier: str | None = None,
-) -> tuple[Included, Receipt | None]:
-    """Puts the columns in use, and any `identifier`, in the link or else in the store."""
+) -> IncludedData:
+    """Puts the columns in use and any `identifier` in the link beside `models`, or in the store."""
     table, columns = _unshaped(study.table, study.columns_in_use)
     columns |= {identifier} if identifier else set()
     in_file = {new: old for old, new in names_in(study.table).items()}
     disguised = in_file.get(disguised_column(study, identifier) or "")
     packed, size = pack_table(table, columns, disguised, identifier)
-    included = Included(
-        source_of(study.table).key, columns, private, None, disguised, table.selection, identifier
-    )
-    if size <= LARGEST_INLINE and len(packed) < LONGEST_QUERY:
-        reference = replace(private, inline=to_text(packed))
-        if _has_room(study, reference, model):
-            return replace(included, reference=reference), None
-    store = host_store()
-    if store is None:
-        raise DataError(
-            say(
-                "This data is too large for a link, and this server keeps no shared data; share"
-                " the link without it, and send the file."
-            )
-        )
     if size > largest_stored():
         raise DataError(
             say(
@@ -152,31 +168,42 @@ def include(
                 " the link without it, and send the file."
             )
         )
-    receipt = store.save(packed)
-    stored = replace(private, stored=receipt.id)
-    return replace(included, reference=stored, expires=receipt.expires), receipt
+    put = _put(packed, private, lambda it: size <= LARGEST_INLINE and _has_room(study, it, *models))
+    if put is None:
+        raise DataError(
+            say(
+                "This data is too large for a link, and this server keeps no shared data; share"
+                " the link without it, and send the file."
+            )
+        )
+    return IncludedData(
+        put.reference,
+        put.expires,
+        put.receipt,
+        identifier,
+        table_key=source_of(study.table).key,
+        columns=columns,
+        selection=table.selection,
+        disguised=disguised,
+    )
 
 
-def receive(reference: DataReference) -> tuple[Table, Included]:
+def receive(reference: DataReference) -> tuple[Table, IncludedData]:
     """The table that a link includes. Raises DataError, saying why, if it cannot be had."""
     try:
-        if reference.inline:
-            table, expires = unpack_table(from_text(reference.inline), LARGEST_INLINE), None
-        elif store := host_store():
-            packed, expires = store.load(reference.stored)
-            table = unpack_table(packed, largest_stored())
-        else:
-            raise DataError(
-                say("The link refers to stored data, but this server has turned its store off.")
-            )
+        packed, expires = content_of(reference)
+        table = unpack_table(packed, LARGEST_INLINE if reference.inline else largest_stored())
     except DamagedError:
         raise DataError(
             say("The link's data is damaged; the link may have been cut short.")
         ) from None
-    identifier = table.identifier if isinstance(table, SharedTable) else None
-    columns = frozenset(table.columns)
-    return table, Included(
-        table.key, columns, reference, expires, None, table.selection, identifier
+    return table, IncludedData(
+        reference,
+        expires,
+        identifier=table.identifier if isinstance(table, SharedTable) else None,
+        table_key=table.key,
+        columns=frozenset(table.columns),
+        selection=table.selection,
     )
 
 
@@ -203,34 +230,22 @@ def include_model(
     data: DataReference,
     private: DataReference,
     other: DataReference | None = None,
-) -> tuple[DataReference, Receipt | None]:
+) -> Included:
     """Puts the model in the link if it fits beside `data` and any `other`; or else in the store."""
-    packed = _pack_model(file)
-    if len(packed) < LONGEST_QUERY:
-        inline = replace(private, inline=to_text(packed))
-        if _has_room(study, data, inline, other):
-            return inline, None
-    if (store := host_store()) is None:
-        raise DataError(
-            say(
-                "This model is too large for a link, and this server keeps no shared data; share"
-                " the link without it, and send the file."
-            )
+    if put := _put(_pack_model(file), private, lambda it: _has_room(study, data, it, other)):
+        return put
+    raise DataError(
+        say(
+            "This model is too large for a link, and this server keeps no shared data; share"
+            " the link without it, and send the file."
         )
-    receipt = store.save(packed)
-    return replace(private, stored=receipt.id), receipt
+    )
 
 
-def receive_model(reference: DataReference) -> tuple[File, float | None]:
-    """A link's model, and when it expires. Raises DataError, saying why, if it cannot be had."""
+def receive_model(reference: DataReference) -> tuple[File, Included]:
+    """The model that a link includes. Raises DataError, saying why, if it cannot be had."""
     try:
-        if reference.inline:
-            return _unpack_model(from_text(reference.inline)), None
-        if store := host_store():
-            packed, expires = store.load(reference.stored)
-            return _unpack_model(packed), expires
+        packed, expires = content_of(reference)
+        return _unpack_model(packed), Included(reference, expires)
     except DamagedError:
         raise DataError(say("It is damaged; the link may have been cut short.")) from None
-    raise DataError(
-        say("The link refers to a stored model, but this server has turned its store off.")
-    )

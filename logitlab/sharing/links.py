@@ -3,9 +3,9 @@
 import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qs, urlencode
 
 from logitlab.catalog import trained_form_of
@@ -30,9 +30,6 @@ LONGEST_LINK = 8000
 LONGEST_QUERY = LONGEST_LINK - 200  # the rest is for the host's name and the page's
 LARGEST_PACKED_SETTINGS = 500_000
 PACKED = "z"
-DATA_PARAMETERS = {"fingerprint": "file", "inline": "rows", "stored": "store"}
-MODEL_PARAMETERS = {"fingerprint": "trained", "inline": "trained_trees", "stored": "trained_store"}
-PINNED_PARAMETERS = {"fingerprint": "pinned", "inline": "pinned_trees", "stored": "pinned_store"}
 
 Parameters = dict[str, list[str]]
 
@@ -57,6 +54,31 @@ class DataReference:
     @property
     def has_content(self) -> bool:
         return bool(self.inline or self.stored)
+
+
+class FileParameters(NamedTuple):
+    """The names of the parameters that hold the parts of a `DataReference`."""
+
+    fingerprint: str
+    inline: str
+    stored: str
+
+    def write(self, reference: DataReference | None) -> Parameters:
+        parts = astuple(reference or DataReference())
+        return {name: [part] for name, part in zip(self, parts, strict=True) if part}
+
+    def pop_from(self, given: dict[str, Sequence[str]]) -> DataReference | None:
+        parts = [given.pop(name, [""])[0] for name in self]
+        return DataReference(*parts) if any(parts) else None
+
+    def has_content(self, link: Parameters) -> bool:
+        return self.inline in link or self.stored in link
+
+
+DATA_PARAMETERS = FileParameters("file", "rows", "store")
+MODEL_PARAMETERS = FileParameters("trained", "trained_trees", "trained_store")
+PINNED_PARAMETERS = FileParameters("pinned", "pinned_trees", "pinned_store")
+FILE_PARAMETERS = (DATA_PARAMETERS, MODEL_PARAMETERS, PINNED_PARAMETERS)
 
 
 @dataclass(frozen=True)
@@ -91,13 +113,12 @@ def write_link(
     """A view's parameters. Defaults are written too, so that a later release may change them."""
     outside = {"v": [VERSION], S.DATA.key: [settings[S.DATA]]}
     inside = {s.key: s.format(settings[s]) for s in page.settings if s is not S.DATA}
-    named = _named(data, DATA_PARAMETERS) if settings[S.DATA] == S.FILE else {}
-    named |= _named(model, MODEL_PARAMETERS) if model else {}
-    named |= _named(pinned, PINNED_PARAMETERS) if pinned else {}
+    named = DATA_PARAMETERS.write(data) if settings[S.DATA] == S.FILE else {}
+    named |= MODEL_PARAMETERS.write(model) | PINNED_PARAMETERS.write(pinned)
     parameters = outside | inside | named
     if len(query_of(parameters)) <= LONGEST_QUERY:
         return parameters
-    packed = outside | {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]} | named
+    packed = outside | _packed(inside) | named
     is_too_long = len(query_of(packed)) > LONGEST_QUERY
     if is_too_long and pinned and pinned.inline:
         return write_link(page, settings, data, model, replace(pinned, inline=""))
@@ -108,41 +129,28 @@ def write_link(
     return packed
 
 
-def _named(reference: DataReference, names: Mapping[str, str]) -> Parameters:
-    return {name: [value] for part, name in names.items() if (value := getattr(reference, part))}
-
-
-def includes(link: Parameters, names: Mapping[str, str]) -> bool:
-    """Whether the link gives the content of the data or the model that these parameters name."""
-    return names["inline"] in link or names["stored"] in link
+def _packed(settings: Parameters) -> Parameters:
+    return {PACKED: [to_text(zlib.compress(query_of(settings).encode(), 9))]}
 
 
 def stored_in(link: Parameters) -> list[str]:
     """The ids in the store of the link's data and models."""
-    files = (DATA_PARAMETERS, MODEL_PARAMETERS, PINNED_PARAMETERS)
-    return [entry for names in files for entry in link.get(names["stored"], ())]
-
-
-def _taken(given: dict[str, Sequence[str]], names: Mapping[str, str]) -> DataReference:
-    return DataReference(**{part: given.pop(name, [""])[0] for part, name in names.items()})
+    return [entry for kind in FILE_PARAMETERS for entry in link.get(kind.stored, ())]
 
 
 def read_link(page: Page[Any], parameters: Mapping[str, Sequence[str]]) -> Link:
     """Reads an address. What is wrong in it is named in `problems`, and the rest applies."""
     given, problems = unpacked(parameters)
-    data, model, pinned = _taken(given, DATA_PARAMETERS), None, DataReference()
-    trained = trained_form_of(page)
-    if trained and (named := _taken(given, MODEL_PARAMETERS)) != DataReference():
-        page, model, pinned = trained, named, _taken(given, PINNED_PARAMETERS)
-    chosen: dict[str, Any] = {} if data == DataReference() else {S.DATA.key: S.FILE}
+    data, model, pinned = DATA_PARAMETERS.pop_from(given), None, None
+    if (trained := trained_form_of(page)) and (model := MODEL_PARAMETERS.pop_from(given)):
+        page, pinned = trained, PINNED_PARAMETERS.pop_from(given)
+    chosen: dict[str, Any] = {S.DATA.key: S.FILE} if data else {}
     if SHORT_VERSION in parameters.get("v", ())[:1]:
         name = given.get(S.DATA.key, [""])[0]
         stated = (each for each in page.settings if each is not S.DATA)
         given = {each.key: _short_link_default(each.key, name) for each in stated} | given
     values, unread = _values(page.settings, given)
-    return Link(
-        chosen | values, data, problems + unread, model, pinned if pinned.fingerprint else None
-    )
+    return Link(chosen | values, data or DataReference(), problems + unread, model, pinned)
 
 
 def read_settings(settings: Iterable[Setting[Any]], parameters: Parameters) -> Link:
@@ -223,8 +231,7 @@ def short_link(page: Page[Any], link: Parameters) -> Parameters:
     used = used_on(page, stated[S.TAB.key][0], outside[S.DATA.key][0])
     references = {key: texts for key, texts in stated.items() if key not in known}
     inside = {each.key: stated[each.key] for each in used if each.key in stated}
-    packed = {PACKED: [to_text(zlib.compress(query_of(inside).encode(), 9))]}
-    return outside | min(inside, packed, key=lambda each: len(query_of(each))) | references
+    return outside | min(inside, _packed(inside), key=lambda each: len(query_of(each))) | references
 
 
 def used_on(page: Page[Any], name: str, data: str) -> SomeSettings:

@@ -16,7 +16,6 @@ from logitlab.kit.setting_types import Changes, Setting, Settings
 from logitlab.kit.study import condition_columns, named_columns
 from logitlab.preparing.shaping import file_column
 from logitlab.reading.table import Table
-from logitlab.sharing.included_data import include_model
 from logitlab.sharing.links import (
     DataReference,
     Link,
@@ -25,10 +24,9 @@ from logitlab.sharing.links import (
     read_link,
     write_link,
 )
-from logitlab.sharing.store import Receipt
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import Message, say, strung, verbatim
-from logitlab.visit.own_files import OwnData, OwnModel, id_of
+from logitlab.visit.own_files import OwnData, id_of
 from logitlab.visit.scene import Scene, needed_columns
 from logitlab.visit.visit import Visit
 
@@ -50,12 +48,12 @@ def arrive(
 
 def _turn_to(visit: Visit, page: Page[Any] | None) -> None:
     if page is DATASET and visit.page:
-        visit.pinned[page.name] = visit.data
+        visit.page_data[page.name] = visit.data
     if visit.page:  # what was said of an upload on the home page is shown where it opens
         visit.notices = []
     visit.page, visit.scene, visit.history.seen = page, None, set()
     visit.drop_orphaned_scoring()
-    if page and visit.followed and page.name not in visit.pinned and not visit.suits(page):
+    if page and visit.followed and page.name not in visit.page_data and not visit.suits(page):
         chosen, instead = (quoted(SAMPLES[each].title) for each in (visit.followed, page.sample))
         visit.notices = [
             say(
@@ -80,7 +78,7 @@ def _follow(visit: Visit, page: Page[Any], link: Link, origins: list[int]) -> No
         data = _fetch(visit, link, is_earlier=bool(origins))
     is_absent = data in visit.own and not visit.own[data].is_here
     if data == page.sample or (is_absent and visit.own.held):
-        visit.pinned[page.name] = data
+        visit.page_data[page.name] = data
     elif data != visit.data_on(page):
         visit.show(data)
     visit.tabs[page.name] = values.pop(page.tab.key, page.tab.default)
@@ -159,8 +157,7 @@ def link_of(visit: Visit, scene: Scene, drawn: Changes) -> Parameters:
     elif scene.is_without_rows:  # it says nothing of data that it does not show
         unsaid: Changes = {each: each.default for each in S.READING}
         settings = settings.changed({**unsaid, S.DATA: page.sample})
-    models = scene.model_reference, scene.pinned_reference
-    address = write_link(page, settings, data_reference(visit, scene), *models)
+    address = write_link(page, settings, data_reference(visit, scene), *scene.model_references)
     visit.history.seen.add(identity := identity_of(address))
     if (identity, chosen.origin) not in visit.history.written[-1:]:
         visit.history.written.append((identity, chosen.origin))
@@ -177,14 +174,3 @@ def data_reference(visit: Visit, scene: Scene) -> DataReference:
     named = named_columns(scene.settings) | condition_columns(scene.settings, table)
     columns = frozenset(file_column(table, name) for name in named) if table else named
     return own.reference(table, columns, features)
-
-
-def include_own_model(
-    visit: Visit, scene: Scene, model: OwnModel
-) -> tuple[DataReference, Receipt | None]:
-    """Puts the scene's model, or its pinned one, in the link beside the rest, or in the store."""
-    assert model.file
-    assert scene.study
-    other = scene.pinned_reference if model is scene.model else scene.model_reference
-    data = data_reference(visit, scene)
-    return include_model(model.file, scene.study, data, model.private, other)

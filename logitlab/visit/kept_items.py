@@ -13,6 +13,7 @@ from logitlab.kit.samples import SAMPLES
 from logitlab.kit.setting_types import Changes, Settings, SomeSettings
 from logitlab.sharing.links import (
     DATA_PARAMETERS,
+    FILE_PARAMETERS,
     MODEL_PARAMETERS,
     PINNED_PARAMETERS,
     Link,
@@ -81,8 +82,8 @@ def kept_item(visit: Visit, page: str, link: Parameters) -> Item:
     """The item for a link to what the visit shows. It includes only files that came in a link."""
     own, model, pinned = visit.own.get(visit.data), visit.models.shown, visit.models.pinned
     files = ((own, DATA_PARAMETERS), (model, MODEL_PARAMETERS), (pinned, PINNED_PARAMETERS))
-    private = [names for file, names in files if not (file and file.came_in_link)]
-    left_out = {names[part] for names in private for part in ("inline", "stored")}
+    private = [kind for file, kind in files if not (file and file.came_in_link)]
+    left_out = {name for kind in private for name in (kind.inline, kind.stored)}
     return Item(page, query_of({key: texts for key, texts in link.items() if key not in left_out}))
 
 
@@ -97,8 +98,7 @@ def needs_files(item: Item) -> bool:
 
 
 def includes_files(item: Item) -> bool:
-    link = _linked(item)
-    return any(each and each.has_content for each in (link.data, link.model))
+    return any(kind.has_content(item.parameters) for kind in FILE_PARAMETERS)
 
 
 def usual_words(item: Item) -> tuple[Phrase, Message]:
@@ -159,7 +159,8 @@ def _with_files_of(lab: Visit, item: Item) -> Visit:
     A file that the item includes is left for the item to give, unless the visitor uploaded it.
     """
     link = _linked(item)
-    brought = {each.fingerprint for each in (link.data, link.model) if each and each.has_content}
+    named = filter(None, (link.data, link.model, link.pinned))
+    brought = {each.fingerprint for each in named if each.has_content}
 
     def lent(files: Mapping[str, Own]) -> dict[str, Own]:
         return {
@@ -168,7 +169,7 @@ def _with_files_of(lab: Visit, item: Item) -> Visit:
             if each.is_here and not (each.came_in_link and each.linked.fingerprint in brought)
         }
 
-    return Visit(own=OwnDataSets(lent(lab.own)), models=OwnModels(lent(lab.models.models)))
+    return Visit(own=OwnDataSets(lent(lab.own)), models=OwnModels(lent(lab.models.known)))
 
 
 def _for_upload(item: Item, visit: Visit) -> tuple[Parameters, list[Message]]:
@@ -189,12 +190,12 @@ def _for_upload(item: Item, visit: Visit) -> tuple[Parameters, list[Message]]:
     given = (s for s in dropped if settings[s] != s.default or any(pinned.get(s.key, ())))
     if labels := [quoted(each.label) for each in given]:
         notices.append(say("Not applied to this file: {settings}.", settings=joined(labels)))
-    return link | {DATA_PARAMETERS["fingerprint"]: [upload.linked.fingerprint]}, notices
+    return link | {DATA_PARAMETERS.fingerprint: [upload.linked.fingerprint]}, notices
 
 
 def _without(link: Parameters, settings: SomeSettings) -> Parameters:
     """The link without its data and these settings, which its pinned model loses too."""
-    keys = {*DATA_PARAMETERS.values(), *(each.key for each in settings)}
+    keys = {*DATA_PARAMETERS, *(each.key for each in settings)}
     pin = [entry for entry in link.get(S.PIN.key, ()) if entry.partition("=")[0] not in keys]
     return {key: pin if key == S.PIN.key else link[key] for key in link if key not in keys}
 

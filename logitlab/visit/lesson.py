@@ -44,7 +44,7 @@ def link_to(lesson: Lesson, number: int = 1) -> Parameters:
 
 def takes_any_file(link: Parameters) -> bool:
     """Whether a stop's link asks for the visitor's file, and says nothing more about it."""
-    of_one_file = {DATA_PARAMETERS["fingerprint"], *(each.key for each in COPIED)}
+    of_one_file = {DATA_PARAMETERS.fingerprint, *(each.key for each in COPIED)}
     return ON_OWN_DATA.items() <= link.items() and of_one_file.isdisjoint(link)
 
 
@@ -93,7 +93,7 @@ class OpenStop:
 
     def _visit_to(self, data: str, changes: Changes | None = None) -> Visit:
         stop, name = self.stop, self.stop.page.name
-        visit = Visit(page=stop.as_page, pinned={name: data}, tabs={name: stop.tab})
+        visit = Visit(page=stop.as_page, page_data={name: data}, tabs={name: stop.tab})
         visit.own = self.lab.own if self.lab else visit.own
         starting = {each.key: value for each, value in {**stop.settings, **(changes or {})}.items()}
         keys = (each.key for each in (*stop.controls, S.PIN))
@@ -142,18 +142,23 @@ class OpenStop:
 
     def link(self, scene: Scene, drawn: Changes) -> Parameters:
         stop = link_to(self.lesson, self.number)
-        return {"v": [VERSION], **stop, **self.held(scene, drawn), **self._data_parameters()}
+        return {
+            "v": [VERSION],
+            **stop,
+            **self.control_parameters(scene, drawn),
+            **self._data_parameters(),
+        }
 
     kept_link = link  # as a list holds it
 
     def changes_from(self, kept: Parameters, scene: Scene, drawn: Changes) -> Parameters:
         """The settings in which the stop differs from the kept link."""
         unpinned = {key: [""] for key in kept.keys() & {S.PIN.key}}
-        now = unpinned | self._data_parameters() | self.held(scene, drawn)
-        unsaid = {"v", *DATA_PARAMETERS.values()}
+        now = unpinned | self._data_parameters() | self.control_parameters(scene, drawn)
+        unsaid = {"v", *DATA_PARAMETERS}
         return {key: now[key] for key in now if key not in unsaid and now[key] != kept.get(key)}
 
-    def held(self, scene: Scene, drawn: Changes) -> Parameters:
+    def control_parameters(self, scene: Scene, drawn: Changes) -> Parameters:
         """The values of its controls, and any pin."""
         if self.is_waiting:
             controls = _controls_of(self.lesson, self.number, on_own_data=True)
@@ -200,7 +205,7 @@ def _turn_to_own_file(lab: Visit, address: Parameters) -> None:
     is_described = bool(address.keys() - {"v", S.DATA.key})
     arrive(lab, DATASET, address if is_described else {})
     if not (is_described or is_showing_one) and (data := [*lab.own.held, lab.own.missing][0]):
-        lab.pinned[DATASET.name] = data
+        lab.page_data[DATASET.name] = data
 
 
 def open_stop(

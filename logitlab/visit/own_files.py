@@ -1,5 +1,6 @@
 """The visitor's own files: data, trained models and a file to score; or why one is not here."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -7,7 +8,6 @@ from enum import Enum, auto
 from logitlab.errors import DataError
 from logitlab.kit.files import File, NewFile, table_of
 from logitlab.kit.setting_types import Settings
-from logitlab.kit.study import Study
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.reading.table import Table
 from logitlab.sharing.included_data import Included, receive, receive_model
@@ -17,8 +17,6 @@ from logitlab.text.message import NOTHING, Message, say, sentences
 
 # By fingerprint. Only the server that `Lab.open` starts for its one user has any.
 PRELOADED: dict[str, File] = {}
-
-
 PREFIX = "file:"  # tells the id of own data from a sample's name
 SHARED_NAME = "shared.csv"
 
@@ -31,14 +29,19 @@ class Absence(Enum):
 
 
 @dataclass
-class OwnFile:
+class OwnFile(ABC):
     """What data and models share: how a link names the file, and why it may be absent."""
 
     linked: DataReference  # as a link last named it
     name: str = ""
     absence: Absence = Absence.LEFT_OUT
     failure: Message = NOTHING  # why what a link includes could not be had
+    included: Included | None = None  # what the user agreed to share, or a link brought
     withheld: bool = False  # it was included, and then left out again
+
+    @property
+    @abstractmethod
+    def is_here(self) -> bool: ...
 
     @property
     def private(self) -> DataReference:
@@ -65,9 +68,12 @@ class OwnFile:
         }[self.absence]
 
     def remove(self) -> None:
-        self.linked, self.absence, self.failure = self.private, Absence.REMOVED, NOTHING
+        self.linked, self.included = self.private, None
+        self.absence, self.failure = Absence.REMOVED, NOTHING
 
     def lose_stored_copy(self, entry: str) -> None:
+        if self.included and self.included.reference.stored == entry:
+            self.included = None
         if self.linked.stored == entry:
             self.linked = self.private
 
@@ -80,7 +86,6 @@ def id_of(reference: DataReference) -> str:
 class OwnData(OwnFile):
     upload: File | None = None
     received: Table | None = None
-    included: Included | None = None
 
     @classmethod
     def uploaded(cls, file: File) -> "OwnData":
@@ -146,13 +151,8 @@ class OwnData(OwnFile):
                 self.failure = error.message
 
     def remove(self) -> None:
-        self.upload = self.received = self.included = None
+        self.upload = self.received = None
         super().remove()
-
-    def lose_stored_copy(self, entry: str) -> None:
-        if self.included and self.included.reference.stored == entry:
-            self.included = None
-        super().lose_stored_copy(entry)
 
 
 class OwnDataSets(dict[str, OwnData]):
@@ -170,8 +170,6 @@ class OwnDataSets(dict[str, OwnData]):
 @dataclass
 class OwnModel(OwnFile):
     file: File | None = None
-    included: DataReference | None = None  # what the user agreed to share
-    expires: float | None = None
 
     @property
     def is_here(self) -> bool:
@@ -182,7 +180,7 @@ class OwnModel(OwnFile):
         """The reference to the model for a link."""
         if self.file is None:  # the address keeps it, for a store that is only down
             return self.linked
-        return self.included if self.included and not self.withheld else self.private
+        return self.included.reference if self.included and not self.withheld else self.private
 
     @property
     def why_absent(self) -> Message:
@@ -203,29 +201,24 @@ class OwnModel(OwnFile):
             self.name, self.file = handed.name, handed
         elif self.came_in_link:
             try:
-                file, self.expires = receive_model(reference)
+                file, included = receive_model(reference)
                 page.check(file)
             except DataError as error:
                 self.failure = error.message
             else:
-                self.file, self.included, self.withheld = file, reference, False
+                self.file, self.included, self.withheld = file, included, False
                 self.name = self.name or file.name
 
     def remove(self) -> None:
-        self.file = self.included = None
+        self.file = None
         super().remove()
-
-    def lose_stored_copy(self, entry: str) -> None:
-        if self.included and self.included.stored == entry:
-            self.included = None
-        super().lose_stored_copy(entry)
 
 
 @dataclass
 class OwnModels:
     """The visitor's trained models, by fingerprint."""
 
-    models: dict[str, OwnModel] = field(default_factory=dict)
+    known: dict[str, OwnModel] = field(default_factory=dict)
     shown: OwnModel | None = None  # in place of the XGBoost page's own trees
     pinned: OwnModel | None = None  # which that one is compared with
     offered: int = 0  # how many were uploaded, refused ones too
@@ -233,11 +226,11 @@ class OwnModels:
 
     @property
     def held(self) -> OwnModel | None:
-        held = (each for each in self.models.values() if each.file)
+        held = (each for each in self.known.values() if each.file)
         return min(held, key=lambda each: each is self.pinned, default=None)
 
     def known_as(self, reference: DataReference) -> OwnModel:
-        return self.models.setdefault(reference.fingerprint, OwnModel(reference))
+        return self.known.setdefault(reference.fingerprint, OwnModel(reference))
 
     def follow(self, reference: DataReference | None, page: TrainedPage) -> None:
         """Shows the model that a link names, or none if the link is to trees grown here."""
@@ -271,7 +264,7 @@ class OwnModels:
 
     def _remove_others(self) -> None:
         """Forgets the files that are neither shown nor pinned."""
-        for other in self.models.values():
+        for other in self.known.values():
             if other.file and other is not self.shown and other is not self.pinned:
                 other.remove()
 
@@ -279,23 +272,13 @@ class OwnModels:
         self.shown = self.held
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class ScoringOffer:
     """An upload that waits to be scored, or to become the data."""
 
     data: str
     file: File
     question: Message
-
-    @classmethod
-    def of(cls, data: str, study: Study, file: File) -> "ScoringOffer":
-        question = say(
-            "{file} has the columns that the model of {data} uses, but no values of {target}.",
-            file=quoted(file.name),
-            data=quoted(study.name),
-            target=quoted(study.target),
-        )
-        return cls(data=data, file=file, question=question)
 
 
 @dataclass

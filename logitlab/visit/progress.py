@@ -8,18 +8,19 @@ from logitlab.errors import DataError
 from logitlab.features.lessons.page import COURSE, LEARN
 from logitlab.features.lessons.stop import Lesson
 from logitlab.kit.setting_types import Changes
+from logitlab.sharing.included_data import content_of
 from logitlab.sharing.links import (
     LONGEST_QUERY,
     VERSION,
+    DataReference,
     Parameters,
     identity_of,
     parameters_of,
     query_of,
     read_settings,
 )
-from logitlab.sharing.packing import DamagedError, from_text, to_text
+from logitlab.sharing.packing import DamagedError, to_text
 from logitlab.sharing.playlist import DAMAGED, Item, Playlist, unpack_playlist
-from logitlab.sharing.store import host_store
 from logitlab.text.message import Message, say
 from logitlab.visit.address import arrive
 from logitlab.visit.kept_items import Place, open_item, with_changes
@@ -80,7 +81,7 @@ class LessonProgress:
     def arrive(self, lab: Visit, address: Parameters, *, from_history: bool = False) -> None:
         """Opens what the address names. One that was written here counts only if Back led to it."""
         was_own = self.written.get(identity_of(address))
-        files = (*lab.own.held, *(name for name, each in lab.models.models.items() if each.file))
+        files = (*lab.own.held, *(name for name, each in lab.models.known.items() if each.file))
         is_outdated = self._is_outdated(lab, files)
         self.lab, self.files = lab, files
         if self.playing and was_own is not None and not from_history:
@@ -127,16 +128,12 @@ class LessonProgress:
             if self.opened is None:
                 raise DataError(say("This list is too long for a link; open its file again."))
             return self.opened
+        inline, stored = (source.get(key, [""])[0] for key in (LIST, STORED_LIST))
         try:
-            if LIST in source:
-                return unpack_playlist(from_text(source[LIST][0]))
-            if store := host_store():
-                return unpack_playlist(store.load(source[STORED_LIST][0])[0])
+            packed, _ = content_of(DataReference(inline=inline, stored=stored))
+            return unpack_playlist(packed)
         except DamagedError:
             raise DataError(DAMAGED) from None
-        raise DataError(
-            say("The link refers to stored data, but this server has turned its store off.")
-        )
 
     def _open(
         self, lab: Visit, playing: Playing, address: Parameters, *, is_back: bool = False
@@ -210,7 +207,7 @@ class LessonProgress:
         is_stock = playing.lesson is not None
         if place and scene and (place.visit.has_changes or self.changes_in(self.number)):
             if is_stock and isinstance(place, OpenStop):  # the lab has the choices about its data
-                self._remember(place.held(scene, drawn))
+                self._remember(place.control_parameters(scene, drawn))
             else:
                 self._remember(place.changes_from(self.item.parameters, scene, drawn))
         address = {"v": [VERSION], **self.link_to(self.number)}

@@ -17,30 +17,25 @@ KEPT = {each.key: each for each in ALL}
 
 
 def snapshot_of(visit: Visit) -> str:
-    recent = [data for data, chosen in visit.chosen.items() if chosen != ChosenSettings()][
-        -MOST_DATA_SETS:
-    ]
+    changed = [data for data, chosen in visit.chosen.items() if chosen != ChosenSettings()]
+    recent = changed[-MOST_DATA_SETS:]
     model = visit.models.shown
-    in_use = {*recent, visit.followed, *visit.pinned.values()}
+    in_use = {*recent, visit.followed, *visit.page_data.values()}
     return json.dumps(
         {
             "followed": visit.followed,
-            "pinned": visit.pinned,
+            "pinned": visit.page_data,
             "tabs": visit.tabs,
-            "own": [
-                _file_record(own, is_here=own.is_here)
-                for data, own in visit.own.items()
-                if data in in_use
-            ],
-            "model": model and _file_record(model, is_here=model.file is not None),
+            "own": [_file_record(own) for data, own in visit.own.items() if data in in_use],
+            "model": model and _file_record(model),
             "chosen": {data: _record_of(visit.chosen[data]) for data in recent},
             "written": visit.history.written[-MOST_ADDRESSES:],
         }
     )
 
 
-def _file_record(own: OwnFile, *, is_here: bool) -> dict[str, Any]:
-    return {"name": own.name, "was_here": is_here, "linked": asdict(own.linked)}
+def _file_record(own: OwnFile) -> dict[str, Any]:
+    return {"name": own.name, "was_here": own.is_here, "linked": asdict(own.linked)}
 
 
 def _record_of(chosen: ChosenSettings) -> dict[str, Any]:
@@ -81,8 +76,12 @@ def restore(visit: Visit, snapshot: str, cause: Absence) -> None:
             visit.notices += filter(None, [own.why_excerpt])
 
 
+def _reference_in(record: dict[str, Any]) -> DataReference:
+    return DataReference(**{part: str(text) for part, text in record["linked"].items()})
+
+
 def _restore_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
-    linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
+    linked = _reference_in(record)
     own = visit.own.setdefault(id_of(linked), OwnData(linked))
     own.name = own.name or str(record["name"])
     if not (own.is_here or own.failure):
@@ -93,7 +92,7 @@ def _restore_own(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
 
 def _restore_model(visit: Visit, record: dict[str, Any], cause: Absence) -> None:
     """Restores the trained model. On its own page, the address has said whether it is shown."""
-    linked = DataReference(**{part: str(text) for part, text in record["linked"].items()})
+    linked = _reference_in(record)
     if TRAINED and not trained_form_of(visit.page):
         visit.models.follow(linked, TRAINED)
     model = visit.models.known_as(linked)
@@ -120,10 +119,10 @@ def _restore_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
 
 
 def _restore_pages(visit: Visit, kept: dict[str, Any], known: set[str]) -> None:
-    pinned = {name: data for name, data in kept["pinned"].items() if data in known}
+    page_data = {name: data for name, data in kept["pinned"].items() if data in known}
     if visit.page:
-        pinned[visit.page.name] = visit.data
-    visit.pinned = pinned
+        page_data[visit.page.name] = visit.data
+    visit.page_data = page_data
     if kept["followed"] in known:
         visit.followed = kept["followed"]
     visit.tabs = {

@@ -29,7 +29,12 @@ from logitlab.preparing.conditions import column_of_condition
 from logitlab.preparing.shaping import new_names
 from logitlab.preparing.times import split_part
 from logitlab.reading.table import Table
-from logitlab.sharing.links import MODEL_PARAMETERS, PINNED_PARAMETERS, DataReference
+from logitlab.sharing.links import (
+    MODEL_PARAMETERS,
+    PINNED_PARAMETERS,
+    DataReference,
+    FileParameters,
+)
 from logitlab.sharing.privacy import in_use_only, link_settings
 from logitlab.text.message import NOTHING, Message
 from logitlab.visit.own_files import OwnData, OwnModel
@@ -62,18 +67,14 @@ class Scene:
         return in_use_only(settings, self.table, study.whole, study.data)
 
     @property
-    def model_reference(self) -> DataReference | None:
-        return self.model.reference if self.model else None
+    def model_references(self) -> tuple[DataReference | None, DataReference | None]:
+        """Its model and the pinned one, for a link. A model that is both is not included twice."""
+        model, pinned = self.model, self.pinned
+        second = pinned and (pinned.private if pinned is model else pinned.reference)
+        return model.reference if model else None, second
 
     @property
-    def pinned_reference(self) -> DataReference | None:
-        """The pinned model in a link. One that is also the shown model is not included twice."""
-        if self.pinned is None:
-            return None
-        return self.pinned.private if self.pinned is self.model else self.pinned.reference
-
-    @property
-    def models(self) -> list[tuple[OwnModel, dict[str, str]]]:
+    def models(self) -> list[tuple[OwnModel, FileParameters]]:
         """Its trained models, each with the parameters that name it in a link."""
         second = None if self.pinned is self.model else self.pinned
         both = ((self.model, MODEL_PARAMETERS), (second, PINNED_PARAMETERS))

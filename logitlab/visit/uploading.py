@@ -49,7 +49,13 @@ def upload(visit: Visit, file: File) -> bool:
         scene = visit.scene_on(DATASET, data)
         if isinstance(scene.study, Study) and seems_for_scoring(scene.study, file):
             visit.show(data)
-            visit.notices, visit.scoring.offer = [], ScoringOffer.of(data, scene.study, file)
+            question = say(
+                "{file} has the columns that the model of {data} uses, but no values of {target}.",
+                file=quoted(file.name),
+                data=quoted(scene.study.name),
+                target=quoted(scene.study.target),
+            )
+            visit.notices, visit.scoring.offer = [], ScoringOffer(data, file, question)
             return False
         if scene.table and data in visit.own.held and new != visit.own.missing:
             reading = Settings(visit.chosen[new].values if new in visit.chosen else {})
@@ -130,10 +136,8 @@ def lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:
     table = scene_of(DATASET, settings, own).table
     needed = needed_columns(settings, source_of(table).columns if table else ())
     lacking = needed - source_of(table).columns.keys() if table else needed
-    too_few = name_in_file(settings, settings[S.TARGET] or "") in lacking or 2 * len(
-        lacking
-    ) >= len(needed)
-    return sorted(lacking) if too_few else []
+    lacks_target = name_in_file(settings, settings[S.TARGET] or "") in lacking
+    return sorted(lacking) if lacks_target or 2 * len(lacking) >= len(needed) else []
 
 
 def _wrong_file_sentence(lacking: list[str]) -> Message:
@@ -158,7 +162,7 @@ def remove_upload(visit: Visit) -> None:
     """Forgets the visitor's data. Choices stay, and so does a link's request for its file."""
     for data in visit.own.held:
         visit.own[data].remove()
-        visit.pinned = {name: shown for name, shown in visit.pinned.items() if shown != data}
+        visit.page_data = {name: shown for name, shown in visit.page_data.items() if shown != data}
         if visit.followed == data:
             visit.followed = visit.own.missing
     visit.notices = []
@@ -216,7 +220,7 @@ def start_scoring(visit: Visit, file: File, page: Page[Any]) -> None:
     visit.show(data)
     visit.chosen[data].values[LISTED.key] = "new"
     for name in (name for name, tab in page.tabs.items() if tab.takes_new_file):
-        visit.pinned[page.name], visit.tabs[page.name] = data, name
+        visit.page_data[page.name], visit.tabs[page.name] = data, name
 
 
 def stop_scoring(visit: Visit) -> None:

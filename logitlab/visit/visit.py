@@ -42,7 +42,7 @@ class Visit:
 
     page: Page[Any] | None = None  # None on the home page
     followed: str = ""  # the data that follows from page to page
-    pinned: dict[str, str] = field(default_factory=dict)  # by page: its own exception to that
+    page_data: dict[str, str] = field(default_factory=dict)  # by page: what it shows instead
     tabs: dict[str, str] = field(default_factory=dict)
     chosen: defaultdict[str, ChosenSettings] = field(
         default_factory=lambda: defaultdict(ChosenSettings)
@@ -60,8 +60,8 @@ class Visit:
         return (self.models.shown and trained_form_of(page)) or page
 
     def data_on(self, page: Page[Any]) -> str:
-        if page.name in self.pinned:
-            return self.pinned[page.name]
+        if page.name in self.page_data:
+            return self.page_data[page.name]
         return self.followed if self.followed and self.suits(page) else page.sample
 
     @property
@@ -121,7 +121,7 @@ class Visit:
         if data != self.data:
             self.scene = None
         self.followed = data
-        self.pinned = {self.page.name: data} if self.page else {}
+        self.page_data = {self.page.name: data} if self.page else {}
 
     def choose(self, changes: Changes) -> None:
         changes = dict(changes)
@@ -144,7 +144,7 @@ class Visit:
     def open_on(self, page: Page[Any], changes: Changes) -> None:
         """Prepares another page's first tab, with this data."""
         self.choose({S.DATA: self.data, **changes})
-        self.pinned[page.name] = self.data
+        self.page_data[page.name] = self.data
         self.tabs[page.name] = page.tab.default
 
     def start_afresh(self) -> None:

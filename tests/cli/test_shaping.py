@@ -96,7 +96,7 @@ def test_the_script_has_the_file_as_the_app_shaped_it(chosen, is_shared, tmp_pat
     shaping = {"rename": renames, "missing": ("price=-99", "refused")}
     shown = study("compare", CODED, n_estimators=3, **shaping, **chosen)
     if is_shared:
-        table, _ = receive(include(shown, DataReference())[0].reference)
+        table, _ = receive(include(shown, DataReference()).reference)
         shown = shown.page.study("data.csv", table, shown.settings)
     for fitted in models_of(shown):
         found = run_script(shown, fitted, tmp_path)

@@ -23,7 +23,7 @@ PARTS = b"shift,part,count\nday,good,90\nday,bad,12\nnight,good,70\nnight,bad,31
 
 def shared(tab):
     own = tab.visit.own[tab.visit.data]
-    own.included, _ = include(tab.scene.study, own.private)
+    own.included = include(tab.scene.study, own.private)
     return Tab(tab.page, tab.choose().address)
 
 

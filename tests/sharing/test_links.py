@@ -120,7 +120,7 @@ def test_included_data_gives_the_same_view_from_only_the_columns_in_use(rows, wa
         tab="tree",
         node=1,
     )
-    included, _ = include(original, DataReference("abc"))
+    included = include(original, DataReference("abc"))
     link = write_link(original.page, link_settings(original), included.reference)
     assert way in link
     assert store_folder.exists() == (way == "store")
@@ -132,7 +132,7 @@ def test_included_data_gives_the_same_view_from_only_the_columns_in_use(rows, wa
 
 def test_consent_does_not_stretch_to_more_columns():
     content = csv_of(awkward_names())
-    included, _ = include(study("logistic", content, features=("$a$", "%{y}")), DataReference())
+    included = include(study("logistic", content, features=("$a$", "%{y}")), DataReference())
     fewer, more = study("logistic", content, features=("$a$",)), study("logistic", content)
     assert included.reference_for(fewer.table, fewer.columns_in_use, fewer.data.feature_names)
     assert not included.reference_for(more.table, more.columns_in_use, more.data.feature_names)

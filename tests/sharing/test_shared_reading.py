@@ -52,7 +52,7 @@ FILES = {
 def test_a_link_holds_the_apps_values(kind):
     shown = study("logistic", FILES[kind], target="y")
     assert (shown.table.rows, shown.data.feature_names[:3]) == (80, ["plot", "mass", "share"])
-    shared, _ = receive(include(shown, DataReference())[0].reference)
+    shared, _ = receive(include(shown, DataReference()).reference)
     for name, column in shared.columns.items():
         own = shown.table.columns[name]
         assert (column.kind, column.labels.names) == (own.kind, own.labels.names)

@@ -81,7 +81,7 @@ class Tab:
 
     def include_data(self, identifier=None):
         own = self.visit.own[self.visit.data]
-        own.included, _ = include(self.scene.study, own.private, None, identifier)
+        own.included = include(self.scene.study, own.private, identifier=identifier)
         return self._run()
 
     def upload(self, content, name="data.csv"):

@@ -7,16 +7,17 @@ from logitlab.features.lessons.page import COURSE
 from logitlab.kit.files import File
 from logitlab.kit.pin import pin_of
 from logitlab.sharing.included_data import receive
-from logitlab.sharing.links import DataReference, without_defaults
+from logitlab.sharing.links import DATA_PARAMETERS, DataReference, without_defaults
 from logitlab.sharing.playlist import Item, Playlist
 from logitlab.text.message import sentences
 from logitlab.visit import uploading
 from logitlab.visit.address import check_link
+from logitlab.visit.attachments import Consent
 from logitlab.visit.kept_items import includes_files, kept_item
 from logitlab.visit.own_list import OwnList
 from logitlab.visit.progress import OWN_LIST, LessonProgress, Playing, link_to_list
 from logitlab.visit.scene import parts_of
-from logitlab.visit.shared_list import Consent, SharedList
+from logitlab.visit.shared_list import SharedList
 from logitlab.visit.visit import Visit
 from tests.features.trained.studies import model_file
 from tests.helpers import csv_of, passengers, words
@@ -67,6 +68,13 @@ class Player:
 
 def kept(tab):
     return kept_item(tab.visit, tab.page, without_defaults(tab.address))
+
+
+def with_files(playlist, lab, consent):
+    """The list as it is sent once its data and models have been included."""
+    for view in SharedList(playlist, lab, consent).views:
+        list(consent.include(view.attachments))
+    return SharedList(playlist, lab, consent).playlist
 
 
 def on_screen(tab):
@@ -209,7 +217,7 @@ def test_each_view_is_sent_with_only_its_own_columns_and_rows_and_only_when_aske
 
     assert sent() == playlist
     assert b"&rows=" not in playlist.as_file
-    list(SharedList(playlist, tab.visit, consent).include_data())
+    with_files(playlist, tab.visit, consent)
     first, second = (
         receive(DataReference(inline=item.parameters["rows"][0]))[0] for item in sent().items[:2]
     )
@@ -218,8 +226,8 @@ def test_each_view_is_sent_with_only_its_own_columns_and_rows_and_only_when_aske
     assert second.rows == sum(PEOPLE["Port"] == "S")
     assert on_screen(Player().open(sent())) == shown
 
-    passed_on = SharedList(sent(), Visit(), Consent(withholds_data=True)).playlist
-    consent.withholds_data = True
+    passed_on = SharedList(sent(), Visit(), Consent(withheld={DATA_PARAMETERS})).playlist
+    consent.withheld.add(DATA_PARAMETERS)
     assert sent() == playlist == passed_on
 
 
@@ -232,8 +240,7 @@ def test_a_trained_model_is_asked_for_unless_it_is_included():
     assert on_screen(reader.go(reader.address)) == on_screen(tab)
 
     assert SharedList(playlist, tab.visit, consent).playlist == playlist
-    list(SharedList(playlist, tab.visit, consent).include_models())
-    assert Player().open(SharedList(playlist, tab.visit, consent).playlist).scene.study
+    assert Player().open(with_files(playlist, tab.visit, consent)).scene.study
 
 
 def test_data_that_came_back_in_the_labs_link_is_sent_with_a_list_only_when_asked():
@@ -250,9 +257,7 @@ def test_data_that_came_back_in_the_labs_link_is_sent_with_a_list_only_when_aske
 
 def test_going_back_to_a_link_with_ones_own_model_does_not_put_it_in_the_list():
     tab = Tab("boosting").open_model(model_file())
-    sent = SharedList(Playlist("", (kept(tab),)), tab.visit, Consent())
-    list(sent.include_models())
-    sent = SharedList(sent.kept, tab.visit, sent.consent).playlist.items[0]
+    (sent,) = with_files(Playlist("", (kept(tab),)), tab.visit, Consent()).items
     tab.go("logistic").go("boosting", sent.link)
     assert not includes_files(kept_item(tab.visit, "boosting", sent.parameters))
 
@@ -271,3 +276,12 @@ def test_a_stop_that_was_kept_on_its_sample_turns_to_the_labs_file_and_outcome()
 
 def test_a_lists_address_cannot_change_a_stops_lesson():
     assert Player(PRICE).go(OWN_LIST | {"stop": ["1"], "lesson": ["none"]}).scene.study
+
+
+def test_views_with_the_same_columns_share_one_stored_copy(store_folder):
+    tab = analysis(passengers(2000))
+    playlist, consent = Playlist("", (kept(tab), kept(tab.choose(lam=1.0)))), Consent()
+    sent = with_files(playlist, tab.visit, consent)
+    assert with_files(playlist, tab.visit, consent) == sent
+    (entry,) = store_folder.iterdir()
+    assert [item.parameters["store"] for item in sent.items] == [[entry.name]] * 2

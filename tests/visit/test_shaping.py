@@ -146,7 +146,7 @@ def test_shared_data_is_shaped_again_and_the_reader_can_undo_it():
     tab.choose(target="from", missing=("years=999", "price=0", "Refused"))
     tab.choose(features=("years", "Sex"), together=("C", "Q"))
     own = tab.visit.own[tab.visit.data]
-    own.included, _ = include(tab.scene.study, own.private)
+    own.included = include(tab.scene.study, own.private)
     reader = Tab("logistic", tab.choose().address)
     assert not reader.said
     assert list(reader.scene.table.columns) == ["Sex", "years", "from"]

@@ -155,8 +155,8 @@ def test_a_damaged_memory_changes_nothing(memory):
 def sharing(rows):
     tab = Tab().upload(csv_of(passengers(rows)))
     own = tab.visit.own[tab.visit.data]
-    own.included, receipt = include(tab.scene.study, own.private)
-    return tab.choose(), receipt
+    own.included = include(tab.scene.study, own.private)
+    return tab.choose(), own.included.receipt
 
 
 def test_a_removed_feature_is_no_longer_sent():

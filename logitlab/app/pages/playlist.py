@@ -31,7 +31,7 @@ from logitlab.sharing.playlist import (
 )
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences, verbatim
-from logitlab.visit.kept_items import origin_of, title_of, usual_words
+from logitlab.visit.kept_items import includes_files, origin_of, title_of, usual_words
 from logitlab.visit.progress import OWN_LIST, Playing
 from logitlab.visit.shared_list import SharedList
 
@@ -108,7 +108,7 @@ def show_list(playing: Playing) -> None:
     with main.container(), explaining_refusals():
         shared = shared_list(playing)
         _say_which_file(shared)
-    notes = shared.notes() if shared else {}
+    notes = shared.notes if shared else {}
     if playing.is_own:
         with main:
             _edit(playlist, notes)
@@ -123,13 +123,13 @@ def show_list(playing: Playing) -> None:
     if shared and playlist.items and not is_embedded():
         with actions, explaining_refusals():
             download_list(shared.playlist, "list_file")
-        if any(each.has_data or each.own_models(included=True) for each in shared.views.values()):
+        if any(map(includes_files, shared.playlist.items)):
             with actions:
                 caption(say("The file includes data or a model; Share says which."))
 
 
 def _say_which_file(shared: SharedList) -> None:
-    if name := next((each.other_file for each in shared.views.values() if each.other_file), ""):
+    if name := next((each.other_file for each in shared.views if each.other_file), ""):
         warn(
             say(
                 "Views that were kept from another file now run on {file}, so what their titles"

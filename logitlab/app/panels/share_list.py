@@ -1,11 +1,9 @@
 """The Share button of a list: its link and its file, and including its views' data and models."""
 
-from dataclasses import replace
-from functools import partial
-
 import streamlit as st
 
 from logitlab.app.panels import share
+from logitlab.app.panels.including import draw_including, note_expiry
 from logitlab.app.running import explaining_refusals
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
@@ -14,9 +12,10 @@ from logitlab.sharing.playlist import Playlist
 from logitlab.sharing.store import Store, host_store
 from logitlab.text.escaping import named_after
 from logitlab.text.message import Phrase, say, say_count
+from logitlab.visit.attachments import Consent
 from logitlab.visit.lesson import STOP
 from logitlab.visit.progress import STORED_LIST, Playing, link_to_list
-from logitlab.visit.shared_list import Consent, SharedList
+from logitlab.visit.shared_list import SharedList
 
 LONGEST_SCANNABLE = 300  # in bytes; a larger list makes a QR code that a class cannot scan
 
@@ -38,14 +37,15 @@ def shared_list(playing: Playing) -> SharedList:
 def share_list_button(playing: Playing) -> None:
     if not (panel := share.open_panel()):
         return
-    session, store = current_session(), host_store()
+    session = current_session()
     with panel, st.container(width=440), explaining_refusals():
+        store, consent = host_store(), session.part(Consent)
         with st.container(), explaining_refusals():
             if store:
                 session.copies.check(session.lab, store)
         shared = shared_list(playing)
         playlist, number = shared.playlist, session.learning.number
-        stored = shared.consent.stored_lists.get(playlist.packed)
+        stored = consent.stored_lists.get(playlist.packed)
         source = {STORED_LIST: [stored]} if stored else link_to_list(playlist)
         link: Parameters = {"v": [VERSION], **(source or {})}
         link |= {STOP: [str(number)]} if number else {}
@@ -53,21 +53,20 @@ def share_list_button(playing: Playing) -> None:
             share.draw_address(link)
         else:
             warn(say("This list is too long for a link; send its file."))
-        with st.container(), explaining_refusals():
-            _data(shared)
-        with st.container(), explaining_refusals():
-            _models(shared)
+        files = [(each, view.link) for view in shared.views for each in view.attachments]
+        draw_including(files, consent)
+        _note_absent_files(shared)
         if source:
             share.draw_code(link)
         with st.container(), explaining_refusals():
             if store and not stored and len(playlist.packed) > LONGEST_SCANNABLE:
-                _offer_short_link(playlist, shared.consent, store)
+                _offer_short_link(playlist, consent, store)
         download_list(playlist, "shared_list_file")
         if source:
             share.draw_snippet(link | {STOP: [str(number or 1)]}, title_of_list(playlist))
         if store:
-            files = (entry for each in playlist.items for entry in stored_in(each.parameters))
-            share.draw_deleting(store, [stored or "", *files])
+            entries = (entry for each in playlist.items for entry in stored_in(each.parameters))
+            share.draw_deleting(store, [stored or "", *entries])
 
 
 def download_list(playlist: Playlist, key: str) -> None:
@@ -76,30 +75,8 @@ def download_list(playlist: Playlist, key: str) -> None:
     st.download_button(label, playlist.as_file, name, "application/json", key, on_click="ignore")
 
 
-def _data(shared: SharedList) -> None:
-    views = [each for each in shared.views.values() if each.own]
-    included = [each for each in views if each.has_data]
-    private = [each.study for each in views if each.study and not each.has_data]
-    if copies := [each.own.included for each in included if each.own and each.own.included]:
-        furthest = max(copies, key=lambda each: bool(each.reference.stored))
-        furthest = replace(furthest, identifier=max(each.identifier or "" for each in copies))
-        studies = [each.study for each in included if each.study]
-        share.draw_included_data(
-            studies, furthest, partial(setattr, shared.consent, "withholds_data", True)
-        )
-    if private and included:
-        caption(
-            say_count(
-                "{count} of its views is still without its data.",
-                "{count} of its views are still without their data.",
-                len(private),
-            )
-        )
-    if private and not included:
-        share.note_data_left_out()
-    if private and share.offer_data(private):
-        share.record_copies(shared.include_data())
-    if absent := sum(each.lacks_data for each in shared.views.values()):
+def _note_absent_files(shared: SharedList) -> None:
+    if absent := sum(each.lacks_data for each in shared.views):
         caption(
             say_count(
                 "{count} of its views needs a file that is not here, and will ask for it.",
@@ -109,17 +86,6 @@ def _data(shared: SharedList) -> None:
         )
 
 
-def _models(shared: SharedList) -> None:
-    views = shared.views.values()
-    if included := [model for each in views for model in each.own_models(included=True)]:
-        withhold = partial(setattr, shared.consent, "withholds_models", True)
-        share.draw_included_model(included[0], withhold)
-    if any(len(each.models) > 1 for each in views):
-        caption(say("In a list, a pinned model is included or left out with the others."))
-    if any(each.own_models(included=False) for each in views) and share.offer_model():
-        share.record_copies(shared.include_models())
-
-
 def _offer_short_link(playlist: Playlist, consent: Consent, store: Store) -> None:
     caption(
         say(
@@ -127,8 +93,9 @@ def _offer_short_link(playlist: Playlist, consent: Consent, store: Store) -> Non
             " any data that it includes. You get a code that deletes it."
         )
     )
-    share.note_expiry(store)
+    note_expiry()
     if st.button(literal(say("Store the list"))):
         receipt = store.save(playlist.packed)
         consent.stored_lists[playlist.packed] = receipt.id
-        share.record_copies([(receipt, str(title_of_list(playlist)))])
+        current_session().copies.add(receipt, str(title_of_list(playlist)))
+        st.rerun()

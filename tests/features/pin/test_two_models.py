@@ -13,9 +13,9 @@ from logitlab.kit.files import File
 from logitlab.sharing.links import query_of
 from logitlab.text.numbers import percent
 from logitlab.text.table import TextTable
-from logitlab.visit.address import include_own_model
+from logitlab.visit.attachments import Consent, attachments_of
 from logitlab.visit.kept_items import kept_item
-from logitlab.visit.shared_list import Consent, SharedView
+from logitlab.visit.shared_list import SharedView
 from logitlab.visit.uploading import change_pinned_model
 from tests.features.pin.test_pin import blocks_of, figures, ghosts, sentence
 from tests.features.trained.helpers import classifier, customers, saved
@@ -72,7 +72,7 @@ def test_two_files_are_scored_as_xgboost_scores_them_and_can_be_swapped():
     assert f"accuracy {b} → {a}" in sentence(press(tab, "swap").scene)
     assert ghosts(figures(tab.choose(tab="importance").scene)[0])
     assert not sentence(press(tab, "unpin").scene)
-    assert [each.name for each in tab.visit.models.models.values() if each.file] == ["old.json"]
+    assert [each.name for each in tab.visit.models.known.values() if each.file] == ["old.json"]
 
 
 def test_without_an_outcome_only_the_changed_classes_are_given():
@@ -103,8 +103,8 @@ def test_the_pinned_file_is_in_a_link_only_once_it_is_included():
     assert other.address == tab.address
     assert sentence(other.open_model(file_of("old")).scene) == sentence(tab.scene)
 
-    pinned = tab.visit.models.pinned
-    pinned.included, _ = include_own_model(tab.visit, tab.scene, pinned)
+    *_, pinned = attachments_of(tab.visit, tab.scene)
+    list(Consent().include([pinned]))
     assert "trained_trees" not in tab.choose().address
     assert listed(Tab("boosting", tab.address).open_model(file_of("new"))) == listed(tab)
     kept = kept_item(tab.visit, "boosting", tab.address)

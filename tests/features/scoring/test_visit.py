@@ -84,7 +84,7 @@ def test_nothing_of_the_new_file_is_in_a_link_or_in_the_browsers_memory():
     def shared(content):
         tab = score(working(), content).choose(new_row=2)
         own = tab.visit.own[tab.visit.data]
-        own.included, _ = include(tab.scene.study, own.private)
+        own.included = include(tab.scene.study, own.private)
         return tab.choose()
 
     tab, other = shared(NEXT), shared(csv_of(COLUMNS))

@@ -187,8 +187,8 @@ def test_a_saved_pipeline_is_uploaded_and_shared_like_any_model(store_folder):
     study = tab.scene.study
     theirs = usual_pipeline().predict_proba(predictors(frame))
     assert_equal_probabilities(study.trained.probabilities(study.data.values), theirs)
-    reference, _ = include_model(study.trained.file, study, DataReference(), DataReference())
-    assert receive_model(reference)[0].content == content
+    included = include_model(study.trained.file, study, DataReference(), DataReference())
+    assert receive_model(included.reference)[0].content == content
 
 
 @pytest.mark.parametrize("output", ["default", "pandas"])

@@ -112,7 +112,7 @@ def test_the_one_column_of_a_model_without_a_target_can_be_shared():
     file = File("model.json", saved(classifier(frame[["tenure"]], frame.churn)))
     tab = Tab("boosting").open_model(file).upload(data_file(frame[["tenure", "calls"]]).content)
     own = tab.visit.own[tab.visit.data]
-    own.included, _ = include(tab.scene.study, own.private)
+    own.included = include(tab.scene.study, own.private)
     received = Tab("boosting", tab.choose().address).open_model(file)
     assert received.scene.study.data.values[:, 0].tolist() == frame.tenure.tolist()
     assert offers_on(received.go("logistic").scene, ()) == []

@@ -133,7 +133,7 @@ def test_a_second_model_starts_afresh_and_closing_brings_back_our_trees():
     tab.open_model(model_file()).choose(tab="tree", round=5, node=2)
     tab.open_model(model_file("dummies"))
     assert (tab["round"], tab["node"], tab.address["tab"]) == (1, 0, ["model"])
-    assert [bool(each.file) for each in tab.visit.models.models.values()] == [False, True]
+    assert [bool(each.file) for each in tab.visit.models.known.values()] == [False, True]
     assert tab.close_model().address == before
     assert tab.visit.models.held is None
 

@@ -24,7 +24,7 @@ WEIGHTED = noise(120).assign(w=np.random.default_rng(1).uniform(1, 9, 120).round
 
 def shared(tab):
     own = tab.visit.own[tab.visit.data]
-    own.included, _ = include(tab.scene.study, own.private)
+    own.included = include(tab.scene.study, own.private)
     return Tab(tab.page, tab.choose().address)
 
 
