@@ -147,7 +147,7 @@ class _Inputs:
 
     def study(self) -> tuple[AnyStudy, list[Message]]:
         """The study, and any doubts about the dtypes of the columns that it uses."""
-        settings, doubts = self.settings, {}
+        settings, doubts = self.settings, dict[str, Message]()
         if self.file is None:
             return checked_study(self.request, "", None, settings), []
         table = table_of(self.file, settings)

@@ -33,6 +33,7 @@ NOT_COPIED = {each.key for each in DATASET.settings if each not in COPIED}
 
 
 def numbering(stops: int) -> Number[int]:
+    """The setting for the open stop's number, among so many stops."""
     label, help = say("Stop"), say("The open stop.")
     return Number(STOP, label=label, default=1, help=help, low=1, high=stops, step=1)
 
@@ -49,13 +50,15 @@ def takes_any_file(link: Parameters) -> bool:
 
 
 @dataclass(frozen=True)
-class _View:
+class _KeyedScene:
+    """A scene that is cached by its `key` alone."""
+
     key: str
     scene: Scene
 
 
 @cached
-def _shown(view: _View) -> dict[str, Shown]:
+def _shown(view: _KeyedScene) -> dict[str, Shown]:
     return shown(view.scene, parts_of(view.scene))
 
 
@@ -137,8 +140,8 @@ class OpenStop:
         """The stop's parts as HTML. A class tries the same few values, so all share a cache."""
         if self.lab:
             return shown(scene, parts_of(scene))
-        values = sorted(scene.settings.values.items())
-        return _shown(_View(f"{self.lesson.name} {self.number} {spoken()} {values!r}", scene))
+        key = f"{self.lesson.name} {self.number} {spoken()} {sorted(scene.settings.values.items())}"
+        return _shown(_KeyedScene(key, scene))
 
     def link(self, scene: Scene, drawn: Changes) -> Parameters:
         stop = link_to(self.lesson, self.number)
@@ -180,12 +183,8 @@ class OpenStop:
 
     def link_to_lab(self, scene: Scene, drawn: Changes) -> Parameters:
         page, study = self.stop.page, scene.study
-        shown = (
-            shown_values(page.tabs[self.stop.tab].controls(study))
-            if isinstance(study, Study)
-            else {}
-        )
-        settings = scene.link_settings({**shown, **drawn})
+        controls = page.tabs[self.stop.tab].controls(study) if isinstance(study, Study) else ()
+        settings = scene.link_settings({**shown_values(controls), **drawn})
         return write_link(page, settings, data_reference(self.visit, scene))
 
 

@@ -72,8 +72,8 @@ class LessonProgress:
     problems: list[Message] = field(default_factory=list)  # of a link that led to no stop
     # The addresses that were written here, each with whether it showed the visitor's own list.
     written: dict[int, bool] = field(default_factory=dict)
-    lab: Visit | None = None  # as `place` was opened from it, with these files
-    files: tuple[str, ...] = ()
+    lab: Visit | None = None  # that `place` was opened from
+    files: tuple[str, ...] = ()  # the ids of the data and the models that it then held
 
     def leave(self) -> None:
         self.playing, self.number, self.place, self.problems = None, 0, None, []
@@ -81,22 +81,22 @@ class LessonProgress:
     def arrive(self, lab: Visit, address: Parameters, *, from_history: bool = False) -> None:
         """Opens what the address names. One that was written here counts only if Back led to it."""
         was_own = self.written.get(identity_of(address))
-        files = (*lab.own.held, *(name for name, each in lab.models.known.items() if each.file))
+        files = (*lab.own.held, *(name for name, each in lab.models.known.items() if each.is_here))
         is_outdated = self._is_outdated(lab, files)
         self.lab, self.files = lab, files
         if self.playing and was_own is not None and not from_history:
             if is_outdated:
-                now = self._current(self.playing)
+                now = self._up_to_date(self.playing)
                 self._open(lab, now, self.link_to(min(self.number, len(now.playlist.items)), now))
             return
         if address or self.playing:  # a problem stays until the visitor goes on
             self.leave()
         try:
-            playing = self._named(address | OWN_LIST if was_own else address)
+            playing = self._playing_in(address | OWN_LIST if was_own else address)
         except DataError as error:
             playing, self.problems = None, [error.message]
         if playing:
-            self._open(lab, self._current(playing), address, is_back=was_own is not None)
+            self._open(lab, self._up_to_date(playing), address, is_back=was_own is not None)
         else:
             arrive(lab, None, {})
 
@@ -104,15 +104,15 @@ class LessonProgress:
         """Whether the list or its files have changed, or a lost connection's lab was resumed."""
         if not (playing := self.playing) or playing.lesson:
             return lab is not self.lab
-        return lab is not self.lab or files != self.files or self._current(playing) != playing
+        return lab is not self.lab or files != self.files or self._up_to_date(playing) != playing
 
-    def _current(self, playing: Playing) -> Playing:
+    def _up_to_date(self, playing: Playing) -> Playing:
         """The visitor's own list as it now is, in place of an earlier state or a copy of it."""
         own = self.own.playlist
         is_own = playing.is_own or (playing.playlist == own and not playing.lesson)
         return Playing(own, OWN_LIST) if is_own else playing
 
-    def _named(self, address: Parameters) -> Playing | None:
+    def _playing_in(self, address: Parameters) -> Playing | None:
         if source := {key: address[key][:1] for key in (STORED_LIST, LIST) if key in address}:
             return Playing(self._list_in(source), source)
         named = read_settings([LESSON], address)
@@ -204,14 +204,13 @@ class LessonProgress:
         """The address of the outline, or of the open stop, whose changes it also remembers."""
         playing, place, drawn = self.playing, self.place, drawn or {}
         assert playing
-        is_stock = playing.lesson is not None
         if place and scene and (place.visit.has_changes or self.changes_in(self.number)):
-            if is_stock and isinstance(place, OpenStop):  # the lab has the choices about its data
+            if playing.lesson and isinstance(place, OpenStop):  # the lab keeps its data's choices
                 self._remember(place.control_parameters(scene, drawn))
             else:
                 self._remember(place.changes_from(self.item.parameters, scene, drawn))
         address = {"v": [VERSION], **self.link_to(self.number)}
-        if is_stock and place and scene:
+        if playing.lesson and place and scene:
             address = place.link(scene, drawn)
         elif playing.is_own and playing.playlist.items:
             address |= link_to_list(playing.playlist) or {}

@@ -70,7 +70,7 @@ class Scene:
     def model_references(self) -> tuple[DataReference | None, DataReference | None]:
         """Its model and the pinned one, for a link. A model that is both is not included twice."""
         model, pinned = self.model, self.pinned
-        second = pinned and (pinned.private if pinned is model else pinned.reference)
+        second = (pinned.private if pinned is model else pinned.reference) if pinned else None
         return model.reference if model else None, second
 
     @property

@@ -6,7 +6,7 @@ from logitlab.sharing.included_data import include
 from logitlab.sharing.store import host_store
 from logitlab.visit.own_files import Absence
 from logitlab.visit.restoring import restore
-from logitlab.visit.stored_copies import Copy, StoredCopies
+from logitlab.visit.stored_copies import StoredCopies
 from tests.helpers import csv_of, passengers, workbook
 from tests.visit.browsing import Tab
 
@@ -175,7 +175,7 @@ def test_a_reader_who_removes_a_feature_can_still_reload():
 
 def test_data_deleted_elsewhere_is_no_longer_offered():
     (tab, receipt), copies = sharing(4000), StoredCopies()
-    copies.add(Copy(receipt, "data.csv", 1e9))
+    copies.add(receipt, "data.csv")
     remembered = StoredCopies()
     remembered.recall([*copies.records().values(), "damaged"])
     assert remembered == copies

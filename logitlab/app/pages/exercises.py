@@ -11,7 +11,7 @@ from logitlab.app.assets import asset, styles
 from logitlab.app.embedding import is_embedded
 from logitlab.app.internals import batching
 from logitlab.app.panels.export import download_button
-from logitlab.app.panels.share import share_stop
+from logitlab.app.panels.share import share_exercise
 from logitlab.app.presenting import draw_pager, is_presenting
 from logitlab.app.running import explaining_refusals, start_page
 from logitlab.app.session import current_session
@@ -68,7 +68,7 @@ def show_exercises() -> None:
             warn(sentences(*progress.problems))
             _exercise(progress)
         with bar:
-            share_stop(progress.link(), EXERCISES[progress.exercise].title)
+            share_exercise(progress.link(), EXERCISES[progress.exercise].title)
             _printing(progress.seed)
         st.html(SCRIPT, unsafe_allow_javascript=True)
         browser.end_run(EXERCISES_PAGE.name, progress.link())

@@ -31,7 +31,6 @@ from logitlab.features.lessons.page import COURSE, LEARN
 from logitlab.features.setup.page import DATASET
 from logitlab.features.setup.reading_tab import sheet_menu
 from logitlab.kit import settings as S
-from logitlab.kit.page import Section
 from logitlab.kit.study import Study
 from logitlab.sharing.links import Parameters
 from logitlab.sharing.playlist import Item
@@ -46,6 +45,7 @@ from logitlab.visit.scene import Scene, offers_on
 
 EXERCISES = SECTIONS.get("exercises")
 STYLES = styles("learn.css")
+OWN_LESSON = say("A lesson of your own, from these stops and from any view that you keep.")
 WHOLE_LIST = say("The whole list →")
 
 
@@ -57,9 +57,9 @@ def show_lessons() -> None:
         progress.arrive(session.lab, browser.address(), from_history=came_from_history())
         if (playing := progress.playing) is None:
             link = {}
-            _front()
+            _draw_all_lessons()
         elif progress.place:
-            link = _stop(playing, progress.place, bar)
+            link = _draw_stop(playing, progress.place, bar)
         else:
             show_list(playing)
             link = progress.link()
@@ -69,36 +69,29 @@ def show_lessons() -> None:
         browser.end_run(LEARN.name, link)
 
 
-def _front() -> None:
+def _draw_all_lessons() -> None:
     warn(sentences(*current_session().learning.problems))
-    *_, last = COURSE.values()
-    for column, lesson in zip(st.columns(len(COURSE), gap="large"), COURSE.values(), strict=True):
+    columns = st.columns(len(COURSE), gap="large")
+    for column, lesson in zip(columns, COURSE.values(), strict=True):
         with column:
             st.subheader(literal(lesson.title), anchor=False)
             caption(lesson.summary)
             with st.container(key=f"stops-{lesson.name}", gap=None):
                 draw_outline(Playing.of(lesson))
-            if lesson is last and not is_embedded():
-                _own_list()
-            if lesson is last and EXERCISES:
-                _exercises(EXERCISES)
+    with columns[-1]:
+        if not is_embedded():
+            with st.container(horizontal=True, vertical_alignment="center", key="own_lesson"):
+                link_to_own_list()
+                caption(OWN_LESSON)
+        if EXERCISES:
+            st.subheader(literal(EXERCISES.title), anchor=False)
+            caption(EXERCISES.summary)
+            with st.container(horizontal=True, gap="xsmall", key="onward"):
+                for name, title in EXERCISES.entries.items():
+                    draw_link(title, EXERCISES.link_to(name), EXERCISES.route)
 
 
-def _own_list() -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="own_lesson"):
-        link_to_own_list()
-        caption(say("A lesson of your own, from these stops and from any view that you keep."))
-
-
-def _exercises(section: Section) -> None:
-    st.subheader(literal(section.title), anchor=False)
-    caption(section.summary)
-    with st.container(horizontal=True, gap="xsmall", key="onward"):
-        for name, title in section.entries.items():
-            draw_link(title, section.link_to(name), section.route)
-
-
-def _stop(playing: Playing, place: Place, bar: DeltaGenerator) -> Parameters:
+def _draw_stop(playing: Playing, place: Place, bar: DeltaGenerator) -> Parameters:
     """Draws a stop of a lesson or of a list, and returns its link."""
     progress = current_session().learning
     if playing.lesson:  # a list's titles must not pass for the app's
@@ -117,7 +110,7 @@ def _stop(playing: Playing, place: Place, bar: DeltaGenerator) -> Parameters:
         # A tab can have so many controls that links under them would be out of sight.
         onward = side.container() if isinstance(place, OpenView) else side
         if isinstance(place, OpenView):
-            _kept_view(place, scene, side, stage, notices)
+            _draw_kept_view(place, scene, side, stage, notices)
         elif place.is_waiting:
             _ask_for_data(place, scene, side, stage)
         else:
@@ -125,8 +118,8 @@ def _stop(playing: Playing, place: Place, bar: DeltaGenerator) -> Parameters:
     check_link(place.visit, scene, drawn().settings)
     link = progress.link(scene, drawn().settings)
     with onward.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="onward"):
-        _onward(playing, place, scene)
-    _heading(heading, playing, place)
+        _draw_links(playing, place, scene)
+    _draw_heading(heading, playing, place)
     with notices:
         warn(sentences(*place.notices))
     with bar:
@@ -146,7 +139,7 @@ def _as_kept(place: Place, scene: Scene) -> Item:
     return replace(item, link=kept_item(place.data_visit, item.page, link).link)
 
 
-def _kept_view(
+def _draw_kept_view(
     place: OpenView,
     scene: Scene,
     side: DeltaGenerator,
@@ -165,6 +158,8 @@ def _kept_view(
                     "{file} is not the model that this view was kept from.", file=quoted(other.name)
                 )
             warn(sentences(why, say("Upload the model's file under “Data”.")))
+        elif scene.pinned and not scene.pinned.is_here:
+            warn(say("The pinned model's file is not here. To give it, open this view in the lab."))
         warn(scene.caution)
         explain_missing_study(visit, scene)
     if (own and not own.is_here) or scene.waiting:
@@ -194,7 +189,7 @@ def _idea_and_view(
         side.container(key="task").html(f"<p><b>{label}</b> {task}</p>")
 
 
-def _onward(playing: Playing, place: Place, scene: Scene) -> None:
+def _draw_links(playing: Playing, place: Place, scene: Scene) -> None:
     """Draws the links beside the view. A frame has only the one that stays in it."""
     progress = current_session().learning
     start = playing.source | {STOP: [str(progress.number)]}
@@ -239,7 +234,7 @@ def _ask_for_data(
         draw_uploader(S.DATA.label)
 
 
-def _where(playing: Playing) -> Message:
+def _position_line(playing: Playing) -> Message:
     """Which lesson or whose list the open stop is in."""
     progress, stops = current_session().learning, len(playing.playlist.items)
     name = playing.lesson.title if playing.lesson else title_of_list(playing.playlist)
@@ -250,7 +245,7 @@ def _where(playing: Playing) -> Message:
     return strung(" · ", [where, by_author])
 
 
-def _source(place: Place) -> Message:
+def _data_line(place: Place) -> Message:
     """Where the stop's numbers come from, unless it is a lesson's own sample."""
     scene, visit = place.visit.scene, place.visit
     if not (scene and (study := scene.study) and study.target) or scene.is_without_rows:
@@ -262,11 +257,13 @@ def _source(place: Place) -> Message:
     return say("{file}, outcome {outcome}", file=study.name, outcome=quoted(study.target, 30))
 
 
-def _heading(heading: DeltaGenerator, playing: Playing, place: Place) -> None:
+def _draw_heading(heading: DeltaGenerator, playing: Playing, place: Place) -> None:
     progress = current_session().learning
     number, stops = progress.number, len(playing.playlist.items)
     with heading:
-        draw_title(title_of(progress.item), strung(" · ", [_where(playing), _source(place)]))
+        draw_title(
+            title_of(progress.item), strung(" · ", [_position_line(playing), _data_line(place)])
+        )
     if is_embedded() and (playing.lesson or stops == 1):
         return
     with heading.container(

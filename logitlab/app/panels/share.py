@@ -28,7 +28,7 @@ from logitlab.visit.stored_copies import Copy
 LONGEST_READ_OUT = 120  # nobody types a longer link from a screen
 
 
-def open_panel() -> DeltaGenerator | None:
+def share_popover() -> DeltaGenerator | None:
     """Draws the Share button, except in a frame, and returns its panel if that is open."""
     return None if is_embedded() else lazy_popover(say("Share"), "share")
 
@@ -44,7 +44,7 @@ def draw_snippet(link: Parameters, title: Phrase) -> None:
         st.code(snippet(_url(link), title), language=None, wrap_lines=True, height=120)
 
 
-def draw_code(link: Parameters) -> None:
+def draw_qr_code(link: Parameters) -> None:
     url, box = _url(link), st.container(key="code", gap="xsmall")
     code = qr_code_of(url)
     if code.picture:
@@ -103,7 +103,7 @@ def draw_deleting(store: Store, in_link: list[str]) -> None:
 
 def share_button(scene: Scene, link_to_stop: Callable[[], Parameters] | None = None) -> None:
     """Draws the button. In a lesson the link is the stop's, and the scene is that of its data."""
-    if not (panel := open_panel()):
+    if not (panel := share_popover()):
         return
     session = current_session()
     visit = session.lab if scene is session.lab.scene else session.visit
@@ -117,7 +117,7 @@ def share_button(scene: Scene, link_to_stop: Callable[[], Parameters] | None = N
         draw_address(link)
         draw_including([(each, link) for each in attachments_of(visit, scene)], Consent())
         short = link if link_to_stop else short_link(scene.page, link)
-        draw_code(short)
+        draw_qr_code(short)
         tab = scene.page.tabs[scene.settings[scene.page.tab]]
         title = verbatim("{page}: {tab}", page=scene.page.title, tab=tab.label)
         draw_snippet(short, title_of(session.learning.item) if link_to_stop else title)
@@ -125,11 +125,11 @@ def share_button(scene: Scene, link_to_stop: Callable[[], Parameters] | None = N
             draw_deleting(store, stored_in(link))
 
 
-def share_stop(link: Parameters, title: Phrase) -> None:
-    if panel := open_panel():
+def share_exercise(link: Parameters, title: Phrase) -> None:
+    if panel := share_popover():
         with panel, st.container(width=440):
             draw_address(link)
-            draw_code(link)
+            draw_qr_code(link)
             draw_snippet(link, title)
 
 

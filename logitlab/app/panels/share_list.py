@@ -35,7 +35,7 @@ def shared_list(playing: Playing) -> SharedList:
 
 
 def share_list_button(playing: Playing) -> None:
-    if not (panel := share.open_panel()):
+    if not (panel := share.share_popover()):
         return
     session = current_session()
     with panel, st.container(width=440), explaining_refusals():
@@ -57,7 +57,7 @@ def share_list_button(playing: Playing) -> None:
         draw_including(files, consent)
         _note_absent_files(shared)
         if source:
-            share.draw_code(link)
+            share.draw_qr_code(link)
         with st.container(), explaining_refusals():
             if store and not stored and len(playlist.packed) > LONGEST_SCANNABLE:
                 _offer_short_link(playlist, consent, store)

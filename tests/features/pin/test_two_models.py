@@ -4,6 +4,7 @@ from functools import cache
 import numpy as np
 import pytest
 from sklearn.metrics import log_loss
+from streamlit.testing.v1 import AppTest
 
 from logitlab import explore
 from logitlab.cli import commands
@@ -11,12 +12,15 @@ from logitlab.errors import DataError
 from logitlab.features.pin.pin_view import pin_buttons
 from logitlab.kit.files import File
 from logitlab.sharing.links import query_of
+from logitlab.sharing.playlist import Item, Playlist
 from logitlab.text.numbers import percent
 from logitlab.text.table import TextTable
 from logitlab.visit.attachments import Consent, attachments_of
 from logitlab.visit.kept_items import kept_item
+from logitlab.visit.progress import link_to_list
 from logitlab.visit.shared_list import SharedView
 from logitlab.visit.uploading import change_pinned_model
+from tests.app.test_pages import APP, checked, text
 from tests.features.pin.test_pin import blocks_of, figures, ghosts, sentence
 from tests.features.trained.helpers import classifier, customers, saved
 from tests.features.trained.studies import data_file, rows
@@ -111,6 +115,15 @@ def test_the_pinned_file_is_in_a_link_only_once_it_is_included():
     assert "pinned_trees" not in kept.link + SharedView(kept, tab.visit, Consent()).item.link
     assert "calls" not in query_of(press(tab, "unpin").address)
     assert "pinned" not in query_of(tab.address)
+
+
+def test_a_kept_comparison_says_that_its_pinned_file_is_not_here():
+    tab = compared(target="churn").include_data()
+    list(Consent().include(attachments_of(tab.visit, tab.scene)[1:2]))
+    link = link_to_list(Playlist("", (Item("boosting", query_of(tab.choose().address)),)))
+    app = AppTest.from_file(APP, default_timeout=120).switch_page("pages/learn.py")
+    app.query_params.update(link | {"stop": "1"})
+    assert "pinned model's file is not here" in text(checked(app.run()))
 
 
 def test_explore_and_the_command_take_a_second_model(tmp_path, capsysbinary):
