@@ -22,22 +22,46 @@ MAX_DENSE_PARAMETERS = 2100
 MAX_HESSIAN_WORK = 4e10
 CHEAP_HESSIAN_WORK = 2e6
 SAMPLE_ROWS_PER_PARAMETER = 150
+# A Hessian costs about one gradient for each 12 parameters, so it is kept for as many steps.
+PARAMETERS_PER_STEP, MOST_PATIENCE = 12, 20
 # While convergence is fast, a step from within this many tolerances is the last, unchecked.
 FINAL_STEP_TOLERANCES = 100
 
 Stop = Literal["converged", "iteration limit", "stalled"]
 
 
-def solve_positive(hessian: Floats, right: Floats) -> Floats:
-    """Returns H⁻¹·right by Cholesky, with as little damping as makes a singular H solvable."""
+class PositiveSolver:
+    """Solves H·x = right by one Cholesky factor, and by any BFGS corrections made to H since."""
+
+    def __init__(self, hessian: Floats) -> None:
+        self._factor = _damped_cholesky(hessian)
+        self.corrections: list[tuple[Floats, Floats]] = []  # a step, and the gradient's change
+
+    def solve(self, right: Floats) -> Floats:
+        """Returns H⁻¹·right, by the two-loop recursion of L-BFGS."""
+        shares = []
+        for step, change in reversed(self.corrections):
+            shares.append(step @ right / (step @ change))
+            right = right - shares[-1] * change
+        solution: Floats = lapack.dpotrs(self._factor.T, right)[0]
+        if self.corrections:  # rescaled to the curvature along the last step
+            step, change = self.corrections[-1]
+            solution *= step @ change / (change @ lapack.dpotrs(self._factor.T, change)[0])
+        for step, change in self.corrections:
+            solution += step * (shares.pop() - change @ solution / (step @ change))
+        return solution
+
+
+def _damped_cholesky(hessian: Floats) -> Floats:
+    """Returns H's lower Cholesky factor, with as little damping as gives a singular H one."""
     diagonal = np.maximum(hessian.diagonal(), 1e-14)
     for damping in (1e-13, 1e-10, 1e-7, 1e-4, 1e-1):
         damped = hessian.copy()
         damped.flat[:: len(damped) + 1] = diagonal * (1 + damping)
         # NumPy's Cholesky: SciPy's has a BLAS of its own, and the two sets of threads would fight.
         with suppress(np.linalg.LinAlgError):
-            return np.asarray(lapack.dpotrs(np.linalg.cholesky(damped).T, right)[0])
-    return np.asarray(right / diagonal)
+            return np.asarray(np.linalg.cholesky(damped))
+    return np.diag(np.sqrt(diagonal))
 
 
 @interpretable
@@ -69,7 +93,8 @@ def _solve_on_support(hessian: Floats, slope: Floats, b: Floats, l1: Floats) -> 
         progress.checkpoint()
         start = b[support]
         rows = hessian[support]
-        step = -solve_positive(rows[:, support], slope[support] + l1[support] * np.sign(start))
+        solver = PositiveSolver(rows[:, support])
+        step = -solver.solve(slope[support] + l1[support] * np.sign(start))
         crossing = np.flatnonzero((l1[support] > 0) & (start * (start + step) < 0))
         if len(crossing):
             reach = -start[crossing] / step[crossing]
@@ -85,8 +110,6 @@ def minimise_quadratic(
     hessian: Floats, gradient: Floats, theta: Floats, l1: Floats, tolerance: float
 ) -> Floats:
     """Returns the minimum of the quadratic approximation around `theta`, plus the L1 penalty."""
-    if not l1.any():
-        return theta - solve_positive(hessian, gradient)
     b, slope = theta.copy(), gradient.copy()
     # Coordinate descent finds the signs quickly, but crawls when columns are correlated.
     for _ in range(10):
@@ -114,12 +137,33 @@ class Curvature:
         self._problem = problem
         self._matrix = np.zeros((0, 0))
         self._free: Bools | None = None
-        self._age = 0
-        self._rough, self._cheap = True, False
+        self._solver: PositiveSolver | None = None  # for the matrix plus the ridge `_l2`
+        self._l2 = np.zeros(0)
+        self._age, self._every = 0, _thinning(problem)
+        self._precise = self._cheap = False
+        self.patience = 0  # the steps for which the Hessian is kept, however poor they are
         self.fast = False  # whether the last step cut the violation to a fraction
 
-    def on(self, theta: Floats, wanted: Bools) -> tuple[Floats, Bools]:
-        """Returns the Hessian over at least the wanted parameters, and which ones it covers."""
+    def newton_step(self, point: Point, penalty: ElasticNet, wanted: Bools, worst: float) -> Floats:
+        """Returns the step that minimises the quadratic approximation plus the penalty."""
+        free = self._cover(point.theta, wanted)
+        theta, l1, l2 = point.theta[free], penalty.l1[free], penalty.l2[free]
+        slope, step = point.gradient[free] + l2 * theta, np.zeros_like(point.theta)
+        if l1.any():
+            hessian = self._matrix + np.diag(l2)
+            step[free] = minimise_quadratic(hessian, slope, theta, l1, worst / 1e3) - theta
+        else:
+            if self._solver is None or not np.array_equal(l2, self._l2):
+                self._solver, self._l2 = PositiveSolver(self._matrix + np.diag(l2)), l2
+            step[free] = -self._solver.solve(slope)
+        if len(step) > 1:
+            # Softmax ignores a shift common to all classes, so rounding could drift along it.
+            unpenalised = (penalty.l1[0] == 0) & (penalty.l2[0] == 0)
+            step[:, unpenalised] -= step[:, unpenalised].mean(axis=0)
+        return step
+
+    def _cover(self, theta: Floats, wanted: Bools) -> Bools:
+        """Makes the Hessian cover at least the wanted parameters, and returns those it covers."""
         rows, size = self._problem.rows, int(wanted.sum())
         cheap = self._cheap = rows * (size**2 + 8 * wanted.shape[1]) < CHEAP_HESSIAN_WORK
         if cheap or self._free is None or (wanted & ~self._free).any():
@@ -128,26 +172,28 @@ class Curvature:
             if not cheap and wanted.size <= max(64, 2 * size):
                 self._free = np.ones_like(wanted)
                 self._free[:, 1:] = self._problem.varies
-            if self._rough and not cheap:
-                every = _thinning(self._problem)
+            if self._precise or cheap:
+                self._matrix, self.patience = self._problem.hessian(theta, self._free), 0
+            else:
                 self._matrix = self._problem.hessian(
-                    theta, self._free, every=every, dtype=np.float32
+                    theta, self._free, every=self._every, dtype=np.float32
                 )
                 self._matrix.flat[:: len(self._matrix) + 1] *= 1 + 1e-5
-            else:
-                self._matrix = self._problem.hessian(theta, self._free)
-            self._age = 0
-        return self._matrix, self._free
+                steps = len(self._matrix) // (PARAMETERS_PER_STEP * self._every)
+                self.patience = min(steps, MOST_PATIENCE)
+            self._age, self._solver = 0, None
+        return self._free
 
     def learn(self, before: Point, after: Point, *, slow: bool, trusted: bool) -> None:
-        """Corrects the Hessian by BFGS after a good step, and discards it after a poor one."""
+        """Corrects the Hessian by BFGS, or discards it after a poor step."""
         self.fast = trusted and not slow
-        if self._free is None:
+        if self._free is None or self._cheap:  # the next step gets a new one anyway
             return
-        if self._cheap:  # the next step gets a new one anyway
+        if not trusted and self._age == 0 and self._every > 1:  # the sample misleads
+            self._every, self._free = 1, None
             return
-        if slow or not trusted:
-            self._rough &= self._age > 0 or trusted
+        if not self.fast and self._age >= self.patience:
+            self._precise |= self._age == 0 and not trusted
             self._free = None
             return
         step = (after.theta - before.theta)[self._free]
@@ -156,12 +202,14 @@ class Curvature:
         if min(step @ change, step @ expected) > 1e-24:
             self._matrix += np.outer(change, change / (step @ change))
             self._matrix -= np.outer(expected, expected / (step @ expected))
+            if self._solver:
+                self._solver.corrections.append((step, change + self._l2 * step))
         self._age += 1
 
     def demand_precision(self) -> bool:
         """Asks for a new float64 Hessian from every row. Returns False if the last one was that."""
-        could_improve = self._rough or self._age > 0
-        self._rough, self._free = False, None
+        could_improve = not self._precise or self._age > 0
+        self._precise, self._free = True, None
         return could_improve
 
 
@@ -205,7 +253,7 @@ def minimise(
             # L-BFGS compares costs, whose rounding hides any gradient much below 1e-8.
             reached = penalty.violation(point.theta, point.gradient).max() <= max(tolerance, 1e-6)
             return Solution(point, np.array(costs + more), "converged" if reached else "stalled")
-        step = _newton_step(point, penalty, *curvature.on(point.theta, wanted), worst)
+        step = curvature.newton_step(point, penalty, wanted, worst)
         nearly = (
             worst < FINAL_STEP_TOLERANCES * tolerance
             and np.abs(step).max() < 10 * FINAL_STEP_TOLERANCES * tolerance
@@ -221,7 +269,7 @@ def minimise(
         after, whole_step = found
         violation = penalty.violation(after.theta, after.gradient)
         curvature.learn(point, after, slow=violation.max() > 0.3 * worst, trusted=whole_step)
-        if iteration == 15:
+        if iteration >= 15 + 3 * curvature.patience:
             curvature.demand_precision()
         point = after
         costs.append(_cost(point, penalty))
@@ -247,26 +295,6 @@ def _working_set(problem: Problem, penalty: ElasticNet, theta: Floats, violation
     wanted.flat[waiting[np.argsort(-violation.flat[waiting])[:room]]] = True
     wanted[:, 1:] &= problem.varies
     return wanted
-
-
-def _newton_step(
-    point: Point, penalty: ElasticNet, hessian: Floats, free: Bools, worst: float
-) -> Floats:
-    theta, l2 = point.theta[free], penalty.l2[free]
-    target = minimise_quadratic(
-        hessian + np.diag(l2),
-        point.gradient[free] + l2 * theta,
-        theta,
-        penalty.l1[free],
-        worst / 1e3,
-    )
-    step = np.zeros_like(point.theta)
-    step[free] = target - theta
-    if len(step) > 1:
-        # Softmax ignores a shift common to all classes, so rounding could drift along it forever.
-        unpenalised = (penalty.l1[0] == 0) & (penalty.l2[0] == 0)
-        step[:, unpenalised] -= step[:, unpenalised].mean(axis=0)
-    return step
 
 
 def _line_search(
