@@ -14,6 +14,7 @@ SAMPLED_ROWS = 200_000
 COLUMNS_AT_ONCE = 16
 ROWS_AT_ONCE = 4096
 LARGEST = np.finfo(np.float32).max
+BELOW_LARGEST = np.nextafter(LARGEST, np.float32(0))
 
 
 def columns_of(X: Floats32, rows: Bools | slice = slice(None)) -> Iterator[Floats32]:
@@ -65,11 +66,9 @@ def to_bins(X: Floats32, edges: Floats32) -> Array:
     bins = np.empty(X.shape, np.uint8)
     for i in range(X.shape[0]):
         for j in range(X.shape[1]):
-            x, found = X[i, j], np.uint64(0)
+            x, found = min(X[i, j], BELOW_LARGEST), np.uint64(0)
             for shift in range(7, -1, -1):  # a binary search without branches
                 half = np.uint64(1 << shift)
-                found += half * np.uint64(
-                    (x >= edges[j, found + half]) & (edges[j, found + half] < LARGEST)
-                )
-            bins[i, j] = MISSING_BIN if np.isnan(x) else found
+                found += half * np.uint64(x >= edges[j, found + half])
+            bins[i, j] = MISSING_BIN if np.isnan(X[i, j]) else found
     return bins

@@ -23,7 +23,9 @@ LARGEST = float(np.finfo(np.float32).max)
 
 def scanned_both_ways(X: Floats32) -> Bools:
     """Marks the columns whose missing rows are tried on either side: those with gaps that vary."""
-    return np.asarray(np.isnan(X).any(axis=0) & (np.fmin.reduce(X) < np.fmax.reduce(X)))
+    if not (gaps := np.isnan(X)).any():
+        return np.zeros(X.shape[1], bool)
+    return np.asarray(gaps.any(axis=0) & (np.fmin.reduce(X) < np.fmax.reduce(X)))
 
 
 class ExactGrower:

@@ -29,6 +29,8 @@ from core.compiled import kernel
 MOST_COMBINATIONS = 64  # spreading more would cost a small node more than bundling saves it
 # At exactly 4 KiB apart, the same bins of neighbouring columns would evict each other.
 SPARE_CELLS = 4
+IDLE_CELLS = 32
+LANES = 4  # bundles that are filled in one pass over the rows; their cells fit the fastest cache
 STRETCH = 32  # bins that are ruled out together
 
 
@@ -57,8 +59,8 @@ class Cells(NamedTuple):
 
     size: int
     starts: Array  # each column's first cell; missing rows go to the one after its last bin
-    codes: Array  # (rows, bundles): the row's cell, counted from the bundle's first
-    bundle_starts: Array  # a column that is alone is its own bundle, and needs no spreading
+    codes: Array  # (passes, rows): a byte for each lane, with the row's cell within that bundle
+    bundle_starts: Array  # (passes, LANES). A column alone is a bundle that needs no spreading.
     spreading: Array  # pairs of a bundle's cell and a column's cell that it is part of
 
 
@@ -68,12 +70,15 @@ def cells_for(by_column: Array, bin_counts: Ints) -> Cells:
     bounds = np.cumsum([0, *(sizes + SPARE_CELLS)])
     starts, count = bounds[:-1], int(bounds[-1])
     bundles = _bundles(sizes)
-    codes = np.zeros((len(bundles), by_column.shape[1]), np.uint8)
+    rows, idle = by_column.shape[1], -len(bundles) % LANES
+    codes = np.empty(((len(bundles) + idle) // LANES, rows, LANES), np.uint8)
     bundle_starts, spreading = [], [np.empty((0, 2), np.intp)]
-    for code, columns in zip(codes, bundles, strict=True):
+    for place, columns in enumerate(bundles):
+        code = np.zeros(rows, np.uint8)
         for column in columns:
             code *= np.uint8(sizes[column] % 256)
             code += np.minimum(by_column[column], np.uint8(bin_counts[column]))
+        codes[place // LANES, :, place % LANES] = code
         if len(columns) == 1:
             bundle_starts.append(starts[columns[0]])
             continue
@@ -84,12 +89,14 @@ def cells_for(by_column: Array, bin_counts: Ints) -> Cells:
             spreading.append(np.column_stack([count + combinations, starts[column] + bins]))
         bundle_starts.append(count)
         count += len(combinations)
+    # Idle lanes add to cells that nothing reads: to many, so that no addition waits for the last.
+    codes[-1, :, LANES - idle :] = (np.arange(rows * idle) % IDLE_CELLS).reshape(rows, idle)
     pairs = np.concatenate(spreading)
     return Cells(
-        size=count,
+        size=count + IDLE_CELLS,
         starts=starts.astype(np.uint32),
-        codes=np.ascontiguousarray(codes.T),
-        bundle_starts=np.array(bundle_starts, np.uint32),
+        codes=codes.view("<u4")[..., 0],
+        bundle_starts=np.array(bundle_starts + idle * [count], np.uint32).reshape(-1, LANES),
         # By source, so that one addition seldom waits for the one before.
         spreading=pairs[np.argsort(pairs[:, 0], kind="stable")].astype(np.uint32),
     )
@@ -108,12 +115,16 @@ def _bundles(sizes: Ints) -> list[list[int]]:
 @kernel
 def fill(histogram: Floats, cells: Cells, rows: Array, pairs: Floats) -> None:
     """Overwrites `histogram` with the sums of residual and cover over `rows`."""
-    codes, starts, spreading = cells.codes, cells.bundle_starts, cells.spreading
+    spreading = cells.spreading
     histogram.ravel()[:] = 0.0
-    for row in rows:
-        residual, cover = pairs[row, 0], pairs[row, 1]
-        for bundle in range(len(starts)):
-            add_pair(histogram, starts[bundle] + codes[row, bundle], residual, cover)
+    for each in range(len(cells.codes)):
+        codes, (a, b, c, d) = cells.codes[each], cells.bundle_starts[each]
+        for row in rows:
+            residual, cover, code = pairs[row, 0], pairs[row, 1], codes[row]
+            add_pair(histogram, a + (code & 255), residual, cover)
+            add_pair(histogram, b + (code >> 8 & 255), residual, cover)
+            add_pair(histogram, c + (code >> 16 & 255), residual, cover)
+            add_pair(histogram, d + (code >> 24), residual, cover)
     for i in range(len(spreading)):
         source = spreading[i, 0]
         add_pair(histogram, spreading[i, 1], histogram[source, 0], histogram[source, 1])
@@ -260,14 +271,13 @@ def _scan(
 @kernel
 def _partition(rows: Array, bins: Array, first_right: int, missing_left: bool, spare: Array) -> int:
     """Puts the left rows first, and returns their number. Writing to both sides avoids a branch."""
-    left = right = np.uint64(0)
-    for row in rows:
-        goes_left = np.uint64(
-            (bins[row] < first_right) | ((bins[row] == MISSING_BIN) & missing_left)
-        )
-        rows[left] = spare[right] = row
-        left += goes_left
-        right += np.uint64(1) - goes_left
-    for i in range(right):
-        rows[left + np.uint64(i)] = spare[i]
+    left = np.uint64(0)
+    shift = np.uint8(missing_left)  # one more wraps the missing bin round to 0
+    for i in range(len(rows)):
+        row = rows[i]
+        rows[left] = spare[np.uint64(i) - left] = row
+        left += np.uint64(np.uint8(bins[row] + shift) < first_right + shift)
+    right_rows = rows[left:]
+    for i in range(len(right_rows)):
+        right_rows[i] = spare[i]
     return int(np.int64(left))
