@@ -4,6 +4,7 @@ Parameters are (outputs, 1 + columns), intercept first, in standardised coordina
 the solvers well conditioned whatever the units of X.
 """
 
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,6 +19,7 @@ from core.linear.losses import logit, losses_and_probabilities, one_hot, softmax
 from core.weighted_statistics import weighted_moments
 
 CACHED_VALUES = 2**17  # a block this big is still in the CPU's cache for its second use
+ROWS_AT_ONCE = 2048
 LIGHT_ROW = 0.01  # of the mean weight
 LIGHTEST_CLASS = 1e-15  # of the total weight
 
@@ -152,6 +154,12 @@ class Problem:
         np.multiply(block - self._centre, 1 / self.scale, out=design[:, 1:], casting="same_kind")
         return design
 
+    def design_by_blocks(self, rows: Ints) -> Iterator[Floats]:
+        """Yields the design of these rows a block at a time, since the whole can be large."""
+        for block in row_blocks(len(rows), ROWS_AT_ONCE):
+            progress.checkpoint()
+            yield self.design(rows[block])
+
     def at(self, theta: Floats) -> Point:
         """Returns the loss at `theta`, and its gradient mean((h − y)·x)."""
         gradient = np.zeros_like(theta)
@@ -190,7 +198,7 @@ class Problem:
                 return np.kron(np.diag(p) - np.outer(p, p), design.T @ design / len(design))
         size = int(free.sum())
         total = np.zeros((size, size))
-        for block in row_blocks(self.rows, 2048 * every):
+        for block in row_blocks(self.rows, ROWS_AT_ONCE * every):
             progress.checkpoint()
             rows = slice(block.start, block.stop, every)
             _, p = losses_and_probabilities(self.logits(theta, rows), self.targets[:, rows])

@@ -8,7 +8,7 @@ linear programme runs only on what is left.
 """
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
@@ -124,18 +124,17 @@ def separated_pairs(
         return saturated
 
     problem = Problem(X, targets_for(y, classes))
-    design = problem.design()
     base = int(np.bincount(y).argmax()) if classes > 2 else 0
-    by_class = _null_space(design, y, is_other & ~saturated, base)
+    by_class = _null_space(problem, y, is_other & ~saturated, base)
     rows, others = np.nonzero(saturated)
-    values = max(len(rows), classes * design.shape[1]) * by_class[0].shape[1]
+    values = max(len(rows), classes * (1 + X.shape[1])) * by_class[0].shape[1]
     if classes > 2 and values > MOST_MARGINS:
         raise TooLargeError
     directions = np.array(by_class)
     margins = np.zeros((len(rows), directions.shape[2]))
     for k in range(classes):
-        margins[y[rows] == k] += design[rows[y[rows] == k]] @ directions[k]
-        margins[others == k] -= design[rows[others == k]] @ directions[k]
+        margins[y[rows] == k] += problem.design(rows[y[rows] == k]) @ directions[k]
+        margins[others == k] -= problem.design(rows[others == k]) @ directions[k]
     margins[np.abs(margins) < 1e-7] = 0
     theta = against_reference(problem.in_own_units(theta_of(fit)), base)
     fitted = np.tensordot(theta, directions, axes=2)
@@ -143,25 +142,24 @@ def separated_pairs(
     return saturated
 
 
-def _null_space(design: Floats, y: Ints, pinned: Bools, base: int) -> list[Floats]:
+def _null_space(problem: Problem, y: Ints, pinned: Bools, base: int) -> list[Floats]:
     """Returns each class's (columns, directions) that move no pinned pair, with `base` held at 0.
 
     A class's pairs with the base leave it few directions, and only those are searched together.
     """
     classes = pinned.shape[1]
     rows_of = [np.flatnonzero(y == k) for k in range(classes)]
+    held = np.zeros((1 + len(problem.mean), 0))
 
-    def between(k: int, other: int) -> Floats:
-        progress.checkpoint()
+    def between(k: int, other: int) -> Iterator[Floats]:
         own, others = rows_of[k], rows_of[other]
         both = np.concatenate([own[pinned[own, other]], others[pinned[others, k]]])
-        return design.take(both, axis=0)
+        return problem.design_by_blocks(both)
 
     def free_of_base(k: int) -> Floats:
-        rows = between(k, base)
-        return _flat_directions(rows.T @ rows)
+        none = np.zeros((len(held), len(held)))
+        return _flat_directions(sum((rows.T @ rows for rows in between(k, base)), none))
 
-    held = np.zeros((design.shape[1], 0))
     free = [held if k == base else free_of_base(k) for k in range(classes)]
     ends = np.cumsum([each.shape[1] for each in free])
     if classes == 2 or not ends[-1]:
@@ -173,9 +171,10 @@ def _null_space(design: Floats, y: Ints, pinned: Bools, base: int) -> list[Float
     places = [np.arange(end - each.shape[1], end) for each, end in zip(free, ends, strict=True)]
     gram = np.zeros((ends[-1], ends[-1]))
     for k, other in combinations(np.delete(np.arange(classes), base).tolist(), 2):
-        rows, both = between(k, other), np.concatenate([places[k], places[other]])
-        moved = np.hstack([rows @ free[k], -rows @ free[other]])
-        gram[np.ix_(both, both)] += moved.T @ moved
+        both = np.concatenate([places[k], places[other]])
+        for rows in between(k, other):
+            moved = np.hstack([rows @ free[k], -rows @ free[other]])
+            gram[np.ix_(both, both)] += moved.T @ moved
     together = _flat_directions(gram)
     return [each @ together[place] for each, place in zip(free, places, strict=True)]
 

@@ -40,6 +40,7 @@ LONGEST_QUEUE_WAIT_SECONDS = 0.2  # for each job ahead
 LONGEST_QUEUED_SECONDS = 0.6  # a job that runs for longer leaves the queue
 LONGEST_MEMORY_WAIT_SECONDS = 60
 SMALL_BYTES = 4e6  # less is always granted
+LARGE_BYTES = 100e6  # after work that claimed more, freed memory goes back to the system at once
 
 
 class LongWorkError(DataError):
@@ -128,6 +129,8 @@ def _release(own: Job) -> None:
     _leave_queue(own)
     with _lock:
         _claimants.discard(own)
+    if own.claimed_bytes > LARGE_BYTES:
+        memory.give_back()
 
 
 def _stop(message: Message) -> StoppedError:

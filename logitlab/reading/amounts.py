@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Bools, Floats
+from core.arrays import Array, Bools, Floats
 from logitlab.reading.spellings import LARGEST, SIGNS, Spellings, flags, matches
 from logitlab.reading.suffixes import Suffixes, is_same_unit, read_suffixes
 from logitlab.text import counts
@@ -20,7 +20,8 @@ FIRST_YEAR, LAST_YEAR = 1500, 2100
 
 @dataclass(frozen=True, kw_only=True)
 class Numbers:
-    values: Floats  # NaN wherever the cell gave no usable number
+    distinct: Floats  # for each distinct cell; NaN if it gave no usable number
+    index: Array  # each row's place among those, in as few bytes as will hold it
     parsed: int
     word_rows: int  # cells that are neither numbers nor missing
     distinct_words: int
@@ -33,10 +34,18 @@ class Numbers:
     notes: tuple[Message, ...]
 
     @property
+    def values(self) -> Floats:
+        """Each row's number. It is not kept, because a dataset holds its own copy."""
+        return self.at(slice(None))
+
+    def at(self, places: slice | int) -> Floats:
+        return self.distinct.take(self.index[places])
+
+    @property
     def are_years(self) -> bool:
         """Whether all are whole numbers that could be years, which no one writes as 2,019."""
-        low, high = np.fmin.reduce(self.values), np.fmax.reduce(self.values)
-        return bool(low >= FIRST_YEAR and high <= LAST_YEAR and not (self.values % 1 > 0).any())
+        low, high = np.fmin.reduce(self.distinct), np.fmax.reduce(self.distinct)
+        return bool(low >= FIRST_YEAR and high <= LAST_YEAR and not (self.distinct % 1 > 0).any())
 
 
 def read_numbers(
@@ -68,7 +77,8 @@ def read_numbers(
     mixed = _mixed_units(suffixes.mixed_units)
     is_one_sign = signs and all(is_same_unit(sign, signs[0]) for sign in signs)
     return Numbers(
-        values=values[column.index],
+        distinct=values,
+        index=column.index.astype(np.min_scalar_type(len(values))),
         parsed=column.rows_with(parsed),
         word_rows=column.rows_with(words),
         distinct_words=int(words.sum()),

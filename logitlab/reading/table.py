@@ -76,7 +76,7 @@ class Table:
             return text
         # A long identifier has more digits than a float; 18 fit in an integer.
         is_whole = text.isdecimal() and len(text) <= 18 and column.left_out
-        return numeral(text, int(text) if is_whole else column.numbers.values[place])
+        return numeral(text, int(text) if is_whole else float(column.numbers.at(place)))
 
     def column(self, name: str) -> Column:
         """The column of this name, ignoring case and spacing where that leaves no doubt."""

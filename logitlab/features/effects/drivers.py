@@ -218,7 +218,7 @@ class _Binned:
         for row, j in zip(bins, features, strict=True):
             levels = len(data.features[j].levels) + 1 if j in model.schema.groupings else ranges
             found = bins_of(cases, model.schema, j, ranges, levels)
-            row[:] = np.where(np.isnan(cases.values[:, j]), 0, found.of_case + 2)
+            row[:] = np.where(np.isnan(cases.column(j)), 0, found.of_case + 2)
         return cls(places, bins)
 
     def at(self, rows: Rows) -> Ints:

@@ -1,9 +1,11 @@
 """What the training rows say of a column: where its curve is taken, and the rates observed."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from core import progress
 from core.arrays import Array, Floats, Ints
 from core.calibration import observed_rate
 from core.weighted_statistics import rows_of_cases, tally
@@ -26,7 +28,8 @@ BLANK, OTHER = -1, -2  # in place of a bin
 class Cases:
     """Distinct rows in order, so that a counted table and its cases written out are alike."""
 
-    values: Floats
+    source: Floats  # the dataset's own values, since a copy of a million rows takes 160 MB
+    rows: Ints
     y: Ints | None  # None without a target
     counts: Ints
     weights: Floats  # counts times sampling weights
@@ -35,14 +38,21 @@ class Cases:
     def of(cls, data: Dataset, places: Ints) -> "Cases":
         rows, ones = data.rows(places), np.ones(len(places), dtype=np.intp)
         counts, weights = (ones if each is None else each for each in (rows.counts, rows.weights))
-        return cls(data.values[places], rows.y, counts, weights.astype(float))
+        return cls(data.values, places, rows.y, counts, weights.astype(float))
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.source[self.rows]
+
+    def column(self, feature: int) -> Floats:
+        return self.source[self.rows, feature]
 
     def where(self, places: Ints) -> "Cases":
         y = None if self.y is None else self.y[places]
-        return Cases(self.values[places], y, self.counts[places], self.weights[places])
+        return Cases(self.source, self.rows[places], y, self.counts[places], self.weights[places])
 
     def sample(self, most: int) -> "Cases":
-        if len(self.values) <= most:
+        if len(self.rows) <= most:
             return self
         # Drawn at random, one from each stretch: even steps could fall in with a designed table.
         shares = (np.arange(most) + np.random.default_rng(0).random(most)) / most
@@ -58,20 +68,25 @@ class Cases:
         return np.asarray(self.weights / self.weights.sum())
 
 
-@cached
 def training_cases(data: Observations) -> Cases:
-    # A column at a time, since each copy of a million rows takes 160 MB.
+    rows, counts, weights = _distinct_rows(data)
+    y = data.y[rows] if isinstance(data, Dataset) else None
+    return Cases(data.values, rows, y, counts, weights)
+
+
+@cached
+def _distinct_rows(data: Observations) -> tuple[Ints, Ints, Floats]:
+    """The first of each set of equal training rows, with each set's cases and weight."""
     columns = [*data.values.T, data.strata]
-    order = np.lexsort([column[data.train] for column in reversed(columns)])
-    is_new = np.arange(len(order)) == 0
+    rows = data.train
+    for column in progress.with_checkpoints(reversed(columns), 1):  # lexsort would copy them all
+        rows = rows[np.argsort(column[rows], kind="stable")]
+    is_new = np.arange(len(rows)) == 0
     for column in columns:
-        ordered = np.nan_to_num(column[data.train[order]], nan=np.inf)
+        ordered = np.nan_to_num(column[rows], nan=np.inf)
         is_new[1:] |= ordered[1:] != ordered[:-1]
-    firsts, alike = data.train[order[is_new]], np.cumsum(is_new) - 1
-    rows = data.train[order]
-    counts, weights = tally(alike, data.counts_of(rows)), tally(alike, data.weights_of(rows))
-    y = data.y[firsts] if isinstance(data, Dataset) else None
-    return Cases(data.values[firsts], y, counts, weights)
+    firsts, alike = rows[is_new], np.cumsum(is_new) - 1
+    return firsts, tally(alike, data.counts_of(rows)), tally(alike, data.weights_of(rows))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,7 +107,7 @@ def bins_of(cases: Cases, schema: Schema, feature: int, ranges: int, levels: int
     """A column's bins. A number with over `levels` values is cut into `ranges` of equal size."""
     if feature in schema.groupings:
         return _level_bins(cases, schema, feature, levels)
-    x = cases.values[:, feature]
+    x = cases.column(feature)
     present = ~np.isnan(x)
     distinct, place = np.unique(x[present], return_inverse=True)
     sizes = tally(place, cases.counts[present])
@@ -115,7 +130,7 @@ def bins_of(cases: Cases, schema: Schema, feature: int, ranges: int, levels: int
 
 def _level_bins(cases: Cases, schema: Schema, feature: int, most: int) -> Bins:
     grouping = schema.groupings[feature]
-    groups = grouping.group_of[np.nan_to_num(cases.values[:, feature], nan=-1).astype(np.intp)]
+    groups = grouping.group_of[np.nan_to_num(cases.column(feature), nan=-1).astype(np.intp)]
     sizes = tally(groups[groups >= 0], cases.counts[groups >= 0], len(grouping.names))
     kept = np.sort(np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))])
     place = np.full(len(sizes) + 1, -1, dtype=np.int16)

@@ -105,7 +105,7 @@ def effect(
         band = None if errors is None else _band(p, errors)
         return Curve(p=p, band=band, cases=sizes, rates=rates)
 
-    overall = curve(np.arange(len(cases.values)))
+    overall = curve(np.arange(len(cases.rows)))
     groups, curves = None, [overall]
     if split is not None:
         groups = bins_of(cases, model.schema, split, SPLIT_RANGES, MOST_CURVES)
@@ -122,14 +122,14 @@ def effect(
         groups=groups,
         curves=tuple(curves),
         ungrouped=cases.total - int(groups.cases.sum()) if groups else 0,
-        sampled_rows=most if len(cases.values) > most else None,
+        sampled_rows=most if len(cases.rows) > most else None,
     )
 
 
 def _when_blank(
     cases: Cases, bins: Bins, model: Model, feature: int, label: int, most: int
 ) -> float | None:
-    undrawn = np.isnan(cases.values[:, feature]) & (bins.of_case < 0)
+    undrawn = np.isnan(cases.column(feature)) & (bins.of_case < 0)
     if cases.counts[undrawn].sum() < FEWEST_BLANKS:
         return None
     sample = cases.sample(most)

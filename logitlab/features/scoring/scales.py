@@ -85,7 +85,7 @@ def on_scale(column: Column, trained: Scale | None) -> Numbers:
             factor=number(column.factor, 10),
         )
         notes = numbers.notes if column.factor == 1 else (*numbers.notes, note)
-        return replace(numbers, values=numbers.values * column.factor, notes=notes)
+        return replace(numbers, distinct=numbers.distinct * column.factor, notes=notes)
     if trained is None or not numbers.parsed:
         return numbers
     new = Scale.of(numbers)

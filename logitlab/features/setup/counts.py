@@ -104,10 +104,10 @@ def _trials_among(wholes: list[Column], columns: list[Column]) -> Iterator[Trial
 
 
 def _within(events: Column, trials: Column) -> bool:
+    if (events.numbers.at(slice(100)) > trials.numbers.at(slice(100))).any():
+        return False
     some, every = events.numbers.values, trials.numbers.values
-    return bool(
-        not (some[:100] > every[:100]).any() and not (some > every).any() and (some < every).any()
-    )
+    return bool(not (some > every).any() and (some < every).any())
 
 
 def _follows_from(column: Column, events: Column, trials: Column) -> bool:
@@ -116,7 +116,7 @@ def _follows_from(column: Column, events: Column, trials: Column) -> bool:
         return True
     if column.kind != "number":
         return False
-    some, every, own = (each.numbers.values[:1000] for each in (events, trials, column))
+    some, every, own = (each.numbers.at(slice(1000)) for each in (events, trials, column))
     known = (every > 0) & ~np.isnan(some + own)
     some, every, own = some[known], every[known], own[known]
     if np.array_equal(own, every - some):
