@@ -24,6 +24,7 @@ from logitlab.features.lessons.page import LEARN
 from logitlab.kit.html.markup import web_file
 from logitlab.limits.jobs import UNASKED_SECONDS, LongWorkError, job
 from logitlab.limits.memory import RAN_OUT
+from logitlab.sharing.links import Parameters
 from logitlab.text.message import Phrase, say
 
 HISTORY_SCRIPT = asset("history.js")
@@ -78,13 +79,24 @@ def name_page(title: Phrase) -> None:
     st.set_page_config(f"{title} · Logit Lab" if title else "Logit Lab", "📈", "wide")
 
 
+def draw_link(
+    label: Phrase, link: Parameters, route: str = LEARN.route, *, on: bool = True
+) -> None:
+    """Draws a link that keeps the language. It leads to Learn, unless another `route` is given."""
+    parameters = link | language_parameters()
+    st.page_link(route, label=literal(label), query_params=parameters, disabled=not on)
+
+
+def go_to_learn(link: Parameters) -> None:
+    st.switch_page(LEARN.route, query_params=link | language_parameters())
+
+
 def _links_to_pages() -> None:
-    kept = language_parameters()
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="links"):
-        st.page_link("streamlit_app.py", label="Logit Lab", query_params=kept)
-        st.page_link(LEARN.route, label=literal(LEARN.title), query_params=kept)
+        draw_link("Logit Lab", {}, "streamlit_app.py")
+        draw_link(LEARN.title, {})
         for page in PAGES.values():
-            st.page_link(page.route, label=literal(page.label), query_params=kept)
+            draw_link(page.label, {}, page.route)
 
 
 def _stop_unless_admitted() -> None:

@@ -29,8 +29,6 @@ from logitlab.text.message import Message, say
 
 # Left alone, boto and s3fs would each retry a dead endpoint, for minutes in all.
 S3_TIMEOUTS = {"connect_timeout": 5, "read_timeout": 5, "retries": {"total_max_attempts": 1}}
-
-
 FORMAT = 1
 ID = re.compile(r"[0-9a-f]{32}")
 UNFINISHED = re.compile(r"(?P<id>[0-9a-f]{32})\.(?P<started>\d+)\.part")
@@ -59,17 +57,16 @@ class Folder:
     root: str
     is_bucket: bool
 
-    def make_folder(self) -> None:
-        if not self.is_bucket:  # s3fs would create a bucket whose name was mistyped
-            self.files.makedirs(self.root, exist_ok=True)
-
-    def listing(self) -> dict[str, FileInfo]:
+    def entries(self) -> dict[str, FileInfo]:
+        """The store's own files, by name. The folder may hold other things."""
+        listed = []
         with _absence_allowed():
-            return {
-                each["name"].rpartition("/")[2]: FileInfo(each["size"], _written(each))
-                for each in self.files.ls(self.root, detail=True)
-            }
-        return {}
+            listed = self.files.ls(self.root, detail=True)
+        return {
+            name: FileInfo(each["size"], _written(each))
+            for each in listed
+            if ID.fullmatch(name := each["name"].rpartition("/")[2]) or UNFINISHED.fullmatch(name)
+        }
 
     def read(self, name: str, most: int | None = None) -> bytes | None:
         """A file's first `most` bytes; None if there is no such file."""
@@ -171,7 +168,8 @@ class Store:
         receipt = Receipt(code, time.time() + self.days * DAY if self.days else None)
         entry = _head(content, receipt.expires) + content
         with _connected(self.url, writing=True) as folder:
-            folder.make_folder()
+            if not folder.is_bucket:  # s3fs would create a bucket whose name was mistyped
+                folder.files.makedirs(folder.root, exist_ok=True)
             self._tidy(folder)
             if sum(_sizes(folder).values()) + len(entry) > self.quota:
                 raise DataError(FULL)
@@ -243,7 +241,7 @@ class Store:
 
     def _tidy(self, folder: Folder) -> None:
         now = time.time()
-        for name, listed in _entries(folder).items():
+        for name, listed in folder.entries().items():
             if unfinished := UNFINISHED.fullmatch(name):
                 if int(unfinished["started"]) < now - ABANDONED_AFTER:
                     folder.remove(name)
@@ -281,15 +279,9 @@ def _id_of(code: str) -> str:
     return hashlib.sha256(code.encode()).hexdigest()[:32]
 
 
-def _entries(folder: Folder) -> dict[str, FileInfo]:
-    """The store's own files. The folder may hold other things."""
-    found = folder.listing().items()
-    return {name: each for name, each in found if ID.fullmatch(name) or UNFINISHED.fullmatch(name)}
-
-
 def _sizes(folder: Folder) -> dict[str, int]:
     """Each entry's size, once: a bucket renames by copying, so for a moment it lists two."""
-    entries = _entries(folder)
+    entries = folder.entries()
     return {
         name: listed.size
         for name, listed in entries.items()
@@ -304,12 +296,8 @@ def _queue_position(name: str) -> tuple[int, str]:
 
 
 def _head(content: bytes, expires: float | None) -> bytes:
-    return (
-        json.dumps(
-            {"format": FORMAT, "sha256": hashlib.sha256(content).hexdigest(), "expires": expires}
-        ).encode()
-        + b"\n"
-    )
+    head = {"format": FORMAT, "sha256": hashlib.sha256(content).hexdigest(), "expires": expires}
+    return json.dumps(head).encode() + b"\n"
 
 
 def _read_head(line: bytes) -> tuple[str, float | None]:

@@ -197,8 +197,8 @@ class LessonProgress:
 
     def save_changes(self, item: Item) -> None:
         """Makes the open stop of the visitor's own list start as this item does."""
-        self._remember({})
         self.own.put(self.number, replace(self.item, link=item.link))
+        self._remember({})  # only now, since the list may have no room for them
 
     def link(self, scene: Scene | None = None, drawn: Changes | None = None) -> Parameters:
         """The address of the outline, or of the open stop, whose changes it also remembers."""

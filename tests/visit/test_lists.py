@@ -3,6 +3,7 @@
 import pytest
 
 from logitlab.catalog import SETTINGS
+from logitlab.errors import DataError
 from logitlab.features.lessons.page import COURSE
 from logitlab.kit.files import File
 from logitlab.kit.pin import pin_of
@@ -129,6 +130,13 @@ def test_changes_are_sent_with_a_list_but_alter_ones_own_only_when_saved():
     progress.save_changes(sent.items[1])
     assert progress.own.playlist == sent
     assert (player.go(player.address)["gamma"], progress.changes_in(2)) == (3, {})
+
+
+def test_changes_that_a_full_list_cannot_take_stay_in_their_stop():
+    player = Player(TREE).go(OWN_LIST).turn(1).choose(gamma=3.0)
+    with pytest.raises(DataError, match="1 MB"):
+        player.progress.save_changes(Item(TREE.page, "x" * 10**6))
+    assert player.progress.changes_in(1) == {"gamma": ["3"]}
 
 
 def test_a_change_follows_its_stop_to_another_place_and_title():

@@ -5,16 +5,15 @@ from pathlib import Path
 import streamlit as st
 
 from logitlab.app import browser
-from logitlab.app.language import language_parameters
 from logitlab.app.panels.data import take_upload, uploader
 from logitlab.app.panels.scoring import draw_scoring_offer
 from logitlab.app.panels.target import Landing
-from logitlab.app.running import cancellable_progress, start_page
+from logitlab.app.running import cancellable_progress, draw_link, start_page
 from logitlab.app.server.uploads import uploads
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
 from logitlab.catalog import PAGES, usual_page
-from logitlab.features.lessons.page import COURSE, EXAMPLES, LEARN
+from logitlab.features.lessons.page import COURSE, EXAMPLES
 from logitlab.features.logistic.page import LOGISTIC
 from logitlab.features.setup.page import DATASET
 from logitlab.sharing.links import parameters_of
@@ -64,11 +63,7 @@ def _upload() -> None:
 def _lesson_cards() -> None:
     for lesson in COURSE.values():
         with st.container(border=True, gap="xsmall", height="stretch", key=f"start-{lesson.name}"):
-            st.page_link(
-                LEARN.route,
-                label=literal(say("Lesson: {title} →", title=lesson.title)),
-                query_params=link_to(lesson) | language_parameters(),
-            )
+            draw_link(say("Lesson: {title} →", title=lesson.title), link_to(lesson))
             stops = say_count("{count} stop.", "{count} stops.", len(lesson.stops))
             st.markdown(literal(sentences(lesson.summary, stops)))
             st.image(PICTURES / f"lesson-{lesson.name}.png", alt=str(lesson.title), width="stretch")
@@ -80,9 +75,5 @@ def _example_cards() -> None:
         for example in EXAMPLES:
             with st.container(border=True, gap="xsmall", height="stretch"):
                 st.image(PICTURES / f"{example.name}.png", alt=str(example.title), width="stretch")
-                st.page_link(
-                    PAGES[example.page].route,
-                    label=literal(example.title),
-                    query_params=parameters_of(example.query),
-                )
+                draw_link(example.title, parameters_of(example.query), PAGES[example.page].route)
                 caption(example.sentence)

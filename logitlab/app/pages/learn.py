@@ -12,15 +12,21 @@ from logitlab.app.assets import styles
 from logitlab.app.embedding import is_embedded
 from logitlab.app.internals import came_from_history
 from logitlab.app.pages.lab import draw_tab, explain_missing_study
-from logitlab.app.pages.playlist import draw_link, draw_outline, draw_uploader, show_list
+from logitlab.app.pages.playlist import draw_outline, draw_uploader, show_list
 from logitlab.app.panels.data import take_upload
-from logitlab.app.panels.keep import keep_button, link_to_own_list
+from logitlab.app.panels.keep import change_list, keep_button, link_to_own_list
 from logitlab.app.panels.model import draw_pin_buttons
 from logitlab.app.panels.offers import draw_urgent
 from logitlab.app.panels.share import share_button
 from logitlab.app.panels.share_list import share_list_button, title_of_list
 from logitlab.app.panels.target import target_menu
-from logitlab.app.running import asking_before_long_work, explaining_refusals, name_page, running
+from logitlab.app.running import (
+    asking_before_long_work,
+    draw_link,
+    explaining_refusals,
+    name_page,
+    running,
+)
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, draw_title, literal, warn
 from logitlab.app.widgets.controls import draw_controls, lazy_popover
@@ -204,8 +210,10 @@ def _draw_links(playing: Playing, place: Place, scene: Scene) -> None:
             draw_link(EXERCISES.title, EXERCISES.link_to(place.stop.exercise), EXERCISES.route)
     draw_link(say("Start over"), start)
     if playing.is_own and progress.changes_in(progress.number):
-        label, item = literal(say("Save the changes")), _as_kept(place, scene)
-        st.button(label, "save_changes", on_click=progress.save_changes, args=(item,))
+        save = partial(progress.save_changes, _as_kept(place, scene))
+        st.button(
+            literal(say("Save the changes")), "save_changes", on_click=change_list, args=(save,)
+        )
 
 
 def _data_links(playing: Playing, place: OpenStop, start: Parameters) -> None:

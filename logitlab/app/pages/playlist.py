@@ -1,25 +1,21 @@
 """A list's own page: the editor of the visitor's list, or the outline of someone else's."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 from logitlab.app.assets import asset
 from logitlab.app.embedding import is_embedded
-from logitlab.app.language import language_parameters
 from logitlab.app.panels.data import uploader
-from logitlab.app.panels.keep import add_to_list, link_to_own_list
+from logitlab.app.panels.keep import change_list, link_to_own_list
 from logitlab.app.panels.scoring import draw_scoring_offer
 from logitlab.app.panels.share_list import download_list, shared_list, title_of_list
-from logitlab.app.running import explaining_refusals
+from logitlab.app.running import draw_link, explaining_refusals, go_to_learn
 from logitlab.app.server import live
 from logitlab.app.session import component_value, current_session
-from logitlab.app.text import caption, draw_title, literal, refuse, warn
-from logitlab.errors import DataError
-from logitlab.features.lessons.page import COURSE, LEARN
+from logitlab.app.text import caption, draw_title, literal, warn
+from logitlab.features.lessons.page import COURSE
 from logitlab.features.lessons.stop import Lesson
-from logitlab.sharing.links import Parameters
 from logitlab.sharing.playlist import (
     FORMAT,
     FORMAT_KEY,
@@ -30,7 +26,7 @@ from logitlab.sharing.playlist import (
     read_playlist,
 )
 from logitlab.text.lists import quoted
-from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences, verbatim
+from logitlab.text.message import NOTHING, Message, say, say_count, sentences, verbatim
 from logitlab.visit.kept_items import includes_files, origin_of, title_of, usual_words
 from logitlab.visit.progress import OWN_LIST, Playing
 from logitlab.visit.shared_list import SharedList
@@ -50,18 +46,6 @@ EDITOR_WORDS = {
 _editor = st.components.v2.component(
     "logitlab_list_editor", js=live.SCRIPT + asset("list_editor.js"), isolate_styles=False
 )
-
-
-@dataclass
-class _Editing:
-    refusal: Message = NOTHING  # of the last edit
-
-
-def draw_link(
-    label: Phrase, link: Parameters, route: str = LEARN.route, *, on: bool = True
-) -> None:
-    parameters = link | language_parameters()
-    st.page_link(route, label=literal(label), query_params=parameters, disabled=not on)
 
 
 def draw_outline(
@@ -139,19 +123,21 @@ def _say_which_file(shared: SharedList) -> None:
         )
 
 
+def _add_to_own_list(playing: Playing) -> bool:
+    progress = current_session().learning
+    title = playing.playlist.title
+    return change_list(lambda: progress.own.add(*progress.as_played(playing).items, title=title))
+
+
 def _offer_to_copy(playing: Playing) -> None:
-    playlist = current_session().learning.as_played(playing)
-    if st.button(literal(say("Add to my list"))) and add_to_list(playlist.items, playlist.title):
-        st.switch_page(LEARN.route, query_params=OWN_LIST | language_parameters())
+    if st.button(literal(say("Add to my list"))) and _add_to_own_list(playing):
+        go_to_learn(OWN_LIST)
     link_to_own_list()
 
 
 def _offer_lessons() -> None:
-    session = current_session()
-
     def add(lesson: Lesson) -> None:
-        with session.speaking():
-            add_to_list(session.learning.as_played(Playing.of(lesson)).items)
+        _add_to_own_list(Playing.of(lesson))
 
     caption(say("Keep, at the top of any view or stop, adds it here. Or cut down a lesson:"))
     with st.container(horizontal=True, gap="xsmall"):
@@ -170,10 +156,6 @@ def _own_actions(playlist: Playlist) -> None:
 def _edit(playlist: Playlist, notes: dict[int, Message]) -> None:
     """Draws the editor, which changes the list in the browser and sends back all of its file."""
     session = current_session()
-    with st.container():
-        if refusal := session.part(_Editing).refusal:
-            refuse(refusal)
-    session.reset(_Editing)
     rows = [_row(item, notes.get(number, NOTHING)) for number, item in enumerate(playlist.items, 1)]
     data = {
         "list": {FORMAT_KEY: FORMAT, "title": playlist.title, "items": rows},
@@ -184,8 +166,7 @@ def _edit(playlist: Playlist, notes: dict[int, Message]) -> None:
     }
     result = _editor(key=EDITOR, data=data, on_edit_change=_apply_edit, on_open_change=lambda: None)
     if result.open in range(1, len(playlist.items) + 1):
-        link = session.learning.link_to(int(result.open))
-        st.switch_page(LEARN.route, query_params=link | language_parameters())
+        go_to_learn(session.learning.link_to(int(result.open)))
 
 
 def _row(item: Item, note: Message) -> dict[str, Any]:
@@ -199,10 +180,7 @@ def _row(item: Item, note: Message) -> dict[str, Any]:
 
 
 def _apply_edit() -> None:
-    session = current_session()
+    own = current_session().learning.own
     if edit := component_value(EDITOR, "edit"):
         live.acknowledge_move(int(edit["stamp"]))
-        try:
-            session.learning.own.change(read_playlist(str(edit["file"]).encode()))
-        except DataError as error:
-            session.part(_Editing).refusal = error.message
+        change_list(lambda: own.change(read_playlist(str(edit["file"]).encode())))

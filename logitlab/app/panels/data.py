@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from logitlab.app.browser import was_file_removed
-from logitlab.app.language import language_parameters
 from logitlab.app.panels.target import target_menu
+from logitlab.app.running import go_to_learn
 from logitlab.app.server.uploads import empty_uploaders, file_input, uploader_key, uploads
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal
@@ -16,7 +16,6 @@ from logitlab.app.widgets.controls import draw_control, draw_controls, lazy_expa
 from logitlab.app.widgets.state import drawn
 from logitlab.catalog import TRAINED, trained_form_of
 from logitlab.errors import DataError
-from logitlab.features.lessons.page import LEARN
 from logitlab.features.setup.counts_view import counting_controls
 from logitlab.features.setup.page import DATASET
 from logitlab.features.setup.reading_tab import sheet_menu
@@ -83,7 +82,7 @@ def _open_list(file: File) -> None:
         session.lab.notices = [error.message]
     else:
         session.lab.notices = []
-        st.switch_page(LEARN.route, query_params=link | language_parameters())
+        go_to_learn(link)
 
 
 def _follow_model(visit: Visit) -> None:

@@ -1,19 +1,19 @@
 """The Keep button, which adds the open view or stop to the visitor's own list."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal
 
 import streamlit as st
 
 from logitlab.app.embedding import is_embedded
-from logitlab.app.language import language_parameters
+from logitlab.app.running import draw_link
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal
 from logitlab.app.widgets.controls import lazy_popover
 from logitlab.errors import DataError
-from logitlab.features.lessons.page import LEARN
 from logitlab.sharing.playlist import LONGEST_TITLE, LONGEST_WORDS, Item
-from logitlab.text.message import say, say_count
+from logitlab.text.message import Message, say, say_count
 from logitlab.visit.kept_items import includes_files, needs_files, title_of
 from logitlab.visit.progress import OWN_LIST
 
@@ -43,27 +43,32 @@ def _keep(item: Item) -> None:
     session = current_session()
     title, words = (st.session_state.get(key, "") for key in (TITLE, WORDS))
     kept = replace(item, title=title or item.title, words=words or item.words)
-    with session.speaking():
-        if add_to_list([kept]):
-            st.session_state[PANEL] = False
-            said = say_count(
+    if change_list(lambda: session.learning.own.add(kept)):
+        st.session_state[PANEL] = False
+        _toast(
+            say_count(
                 "Added. Your list, under Learn, has {count} stop.",
                 "Added. Your list, under Learn, has {count} stops.",
                 len(session.learning.own.playlist.items),
             )
-            st.toast(literal(said))
+        )
 
 
-def add_to_list(items: Iterable[Item], title: str = "") -> bool:
-    """Adds to the visitor's own list, and returns whether that had room. If not, it says so."""
+def change_list(change: Callable[[], None]) -> bool:
+    """Makes a change to the visitor's own list, or says why it cannot. Returns whether it did."""
     try:
-        current_session().learning.own.add(*items, title=title)
+        change()
     except DataError as error:
-        st.toast(literal(error.message), duration="long")
+        _toast(error.message, "long")
         return False
     return True
 
 
+def _toast(message: Message, duration: Literal["short", "long"] = "short") -> None:
+    with current_session().speaking():  # a callback comes before the run that sets the language
+        st.toast(literal(message), duration=duration)
+
+
 def link_to_own_list() -> None:
-    label = say("My list ({count}) →", count=len(current_session().learning.own.playlist.items))
-    st.page_link(LEARN.route, label=literal(label), query_params=OWN_LIST | language_parameters())
+    count = len(current_session().learning.own.playlist.items)
+    draw_link(say("My list ({count}) →", count=count), OWN_LIST)
