@@ -88,11 +88,9 @@ class Consent:
 
     def _copies_for(self, attachment: Attachment) -> Iterator[Included]:
         """The copies that suit its view, the newest first."""
-        own = attachment.own
+        own, study = attachment.own, attachment.study
         for copy in filter(None, (*reversed(self.copies[attachment.kind]), own.included)):
-            if copy.reference.fingerprint == own.linked.fingerprint and copy.suits(
-                attachment.study
-            ):
+            if copy.reference.fingerprint == own.linked.fingerprint and copy.suits(study):
                 yield copy
 
     def forget(self, gone: set[str]) -> None:

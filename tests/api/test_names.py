@@ -11,7 +11,8 @@ import logitlab
 
 
 def test_logitlab_offers_the_names_of_core():
-    assert set(logitlab.__all__) == {*core.__all__, "explore", "Lab", "View"} <= set(dir(logitlab))
+    own = {"explore", "save_pipeline", "Lab", "View"}
+    assert set(logitlab.__all__) == {*core.__all__, *own} <= set(dir(logitlab))
     assert all(getattr(logitlab, name) is getattr(core, name) for name in core.__all__)
 
 

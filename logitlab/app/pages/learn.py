@@ -210,10 +210,12 @@ def _draw_links(playing: Playing, place: Place, scene: Scene) -> None:
             draw_link(EXERCISES.title, EXERCISES.link_to(place.stop.exercise), EXERCISES.route)
     draw_link(say("Start over"), start)
     if playing.is_own and progress.changes_in(progress.number):
-        save = partial(progress.save_changes, _as_kept(place, scene))
-        st.button(
-            literal(say("Save the changes")), "save_changes", on_click=change_list, args=(save,)
-        )
+        item = _as_kept(place, scene)
+
+        def save() -> None:
+            change_list(partial(progress.save_changes, item))
+
+        st.button(literal(say("Save the changes")), "save_changes", on_click=save)
 
 
 def _data_links(playing: Playing, place: OpenStop, start: Parameters) -> None:
