@@ -107,7 +107,8 @@ def explore(
             trained=saved.file if saved else None,
             pinned=second.file if second else None,
         )
-        inputs = _Inputs(file=file, frame=frame, request=request, texts=texts)
+        pipeline = saved.pipeline if saved else None
+        inputs = _Inputs(file=file, frame=frame, request=request, pipeline=pipeline, texts=texts)
         study, doubts = inputs.study()
         _warn([*doubts, *offers_of(study, AS_KEYWORDS.offer), *warnings_of(study)])
     return Lab(replace(inputs, request=replace(request, page=study.page.name)), study, lang)
@@ -138,6 +139,7 @@ class _Inputs:
     file: File | None  # only a trained model can be without
     frame: pd.DataFrame | None
     request: ModelRequest
+    pipeline: "Pipeline | None"  # if the trained model was saved from one
     texts: Texts
 
     @property
@@ -189,10 +191,11 @@ class Lab:
             new = frames.as_pandas(new)
             if isinstance(new, pd.DataFrame):
                 how = frames.READING.changed({S.DATE_ORDER: how[S.DATE_ORDER]})
-            study, table = self._to_score(_file(new), how, factors)
+            lab = self._rounding_like(new) if isinstance(new, pd.DataFrame) else self
+            study, table = lab._to_score(_file(new), how, factors)
             model = only_model(study, AS_KEYWORDS)
             scored = scored_frame(study, model, table, contributions=contributions)
-            matching = () if study is self._study else model.schema.notes
+            matching = () if study is lab._study else model.schema.notes
             of_cells = cell_notes(study, model, scored_by(study, model, table).rows)
             _warn([*reading_notes(study, table), *matching, *of_cells])
         own, added = scored.iloc[:, : len(table.columns)], scored.iloc[:, len(table.columns) :]
@@ -201,6 +204,14 @@ class Lab:
         predicted = added.columns[0]
         added[predicted] = added[predicted].map(self._labels())
         return pd.concat([own, added], axis=1)
+
+    def _rounding_like(self, rows: pd.DataFrame) -> "Lab":
+        """The lab for rows of these dtypes. A pipeline's scalers round float32 in another way."""
+        pipeline, request = self._inputs.pipeline, self._inputs.request
+        if pipeline is None or (file := pipeline_file(pipeline, rows)) == request.trained:
+            return self
+        inputs = replace(self._inputs, request=replace(request, trained=file))
+        return Lab(inputs, inputs.study()[0], self._lang)
 
     def _to_score(
         self, file: File, how: Settings, factors: tuple[str, ...]

@@ -43,6 +43,18 @@ class _Column:
         return replace(self, steps=(*self.steps, *steps))
 
     @property
+    def is_narrow(self) -> bool:
+        return self.dtype in (np.float16, np.float32)
+
+    @property
+    def rounded(self) -> "_Column":
+        return self.then((self.dtype.name,)) if self.is_narrow else self
+
+    def held(self, value: Any) -> Any:
+        """The value as the column's dtype holds it."""
+        return self.dtype.type(value) if self.is_narrow else value
+
+    @property
     def is_encoded(self) -> bool:
         return any(step[0] == "lookup" for step in self.steps)
 
@@ -98,8 +110,7 @@ def describe_steps(
 
 def _source(name: str, dtype: Any) -> _Column:
     dtype = getattr(dtype, "numpy_dtype", dtype)
-    column = _Column(name, dtype if isinstance(dtype, np.dtype) else np.dtype(float))
-    return column.then(("float32",)) if column.dtype == np.float32 else column
+    return _Column(name, dtype if isinstance(dtype, np.dtype) else np.dtype(float)).rounded
 
 
 def _refuse_others(steps: Sequence[Any]) -> None:
@@ -142,11 +153,9 @@ def _side_by_side(transformer: ColumnTransformer, matrix: _Matrix) -> _Matrix:
 
 def _scaled(column: _Column, *, in_float64: bool = False, **amounts: Any) -> _Column:
     """The column after arithmetic in its own dtype. `in_float64` leaves the amounts unrounded."""
-    is_single = column.dtype == np.float32
     for name, amount in amounts.items():
-        column = column.then((name, np.float32(amount) if is_single and not in_float64 else amount))
-        column = column.then(("float32",)) if is_single else column
-    return column if is_single else replace(column, dtype=np.dtype(float))
+        column = column.then((name, amount if in_float64 else column.held(amount))).rounded
+    return column if column.is_narrow else replace(column, dtype=np.dtype(float))
 
 
 def _scale(scaler: Any, matrix: _Matrix) -> _Matrix:
@@ -181,9 +190,9 @@ def _impute(imputer: SimpleImputer, matrix: _Matrix) -> _Matrix:
     if not pd.isna(imputer.missing_values):
         columns = [each.then(("replace", imputer.missing_values, None)) for each in columns]
     filled = [
-        each.then(("replace", None, np.float32(fill) if each.dtype == np.float32 else fill))
+        each.then(("replace", None, each.held(fill)))
         for each, fill in zip(columns, imputer.statistics_, strict=True)
-        if imputer.keep_empty_features or not pd.isna(fill)
+        if imputer.keep_empty_features or fill is None or not pd.isna(fill)
     ]
     marked = imputer.indicator_.features_ if imputer.add_indicator else ()
     return _Matrix([*filled, *(columns[at].then(("lookup", 0, None, 1)) for at in marked)])
@@ -250,7 +259,7 @@ _TRANSFORMS: dict[type, Callable[[Any, _Matrix], _Matrix]] = {
 
 def _before_encoding(column: _Column) -> list[Step]:
     ends = (at for at, step in enumerate(column.steps) if step[0] == "lookup")
-    return [step for step in column.steps[: next(ends, None)] if step[0] != "float32"]
+    return [step for step in column.steps[: next(ends, None)] if len(step) > 1]  # not roundings
 
 
 def _levels(uses: Sequence[_Column]) -> dict[str, int]:
@@ -263,8 +272,16 @@ def _levels(uses: Sequence[_Column]) -> dict[str, int]:
         if not each.is_encoded or any(step[0] != "replace" for step in early):
             raise DataError(_used_twice(each.source))
         values += [value for step in early for value in step[1:]]
-    names = dict.fromkeys(as_text(value) for value in values if not pd.isna(value))
+    names = dict.fromkeys(_level_name(value) for value in values if not pd.isna(value))
     return {name: place for place, name in enumerate(names or ["nan"])}  # even if all are missing
+
+
+def _level_name(value: Any) -> str:
+    """A category as a file writes it: float32's 0.10000000149 is 0.1."""
+    if isinstance(value, float | np.floating):
+        short = float(f"{value:.6g}")
+        value = short if float(np.float32(short)) == float(value) else float(value)
+    return as_text(value)
 
 
 def _used_twice(name: str) -> Message:
@@ -279,7 +296,7 @@ def _plain(column: _Column, levels: dict[str, int]) -> Iterator[list[Any]]:
     """Yields the steps as JSON. Until a category is encoded, it is its place among the levels."""
 
     def number(value: Any, *, is_level: bool) -> float | None:
-        return None if pd.isna(value) else levels[as_text(value)] if is_level else float(value)
+        return None if pd.isna(value) else levels[_level_name(value)] if is_level else float(value)
 
     is_raw = bool(levels)
     for name, *values in column.steps:

@@ -4,6 +4,7 @@ import json
 import math
 import os
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -27,6 +28,7 @@ MODEL_NAME, PIPELINE_NAME = "model.ubj", "pipeline.json"
 class SavedModel:
     file: File
     all_rounds: bool = False  # whether its own `predict` goes on past the best round
+    pipeline: "Pipeline | None" = None  # a copy, to be saved again for rows of other dtypes
 
 
 def saved_model(model: AnyTrained, rows: pd.DataFrame | None) -> SavedModel:
@@ -40,7 +42,7 @@ def saved_model(model: AnyTrained, rows: pd.DataFrame | None) -> SavedModel:
     if isinstance(model, XGBModel):
         return SavedModel(_booster_file(_booster_of(model)))
     if isinstance(model, Pipeline):
-        return SavedModel(pipeline_file(model, rows))
+        return SavedModel(pipeline_file(model, rows), pipeline=deepcopy(model))
     refusal = say(
         "Give an XGBClassifier, a Booster, a Pipeline or a path as the trained model, not {kind}.",
         kind=type(model).__name__,

@@ -29,6 +29,7 @@ from logitlab.features.trained.file.read import read_trained
 from logitlab.features.trained.matched_schema import schema_with
 from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.features.trained.replay import replayed_run
+from logitlab.kit.files import File
 from logitlab.kit.setting_types import Settings
 from logitlab.reading.file import read_table
 from logitlab.sharing.included_data import include_model, receive_model
@@ -96,6 +97,27 @@ def test_pipelines_on_arrays_dummies_native_categories_and_codes_for_missing():
     on_dummies = behind(StandardScaler()).fit(dummies, y)
     ours = logitlab.explore(frame, trained=on_dummies).predict(frame)
     assert_equal_probabilities(ours["P(1)"], on_dummies.predict_proba(dummies)[:, 1])
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16", "int8"])
+def test_a_pipeline_rounds_as_the_scored_frame_does(dtype):
+    frame = customers()
+    X = frame[["tenure", "calls"]].astype(dtype)
+    pipeline = behind(SimpleImputer(), StandardScaler()).fit(X, frame.churn)
+    for opened_with, rows in [(None, X), (X, X), (X, X.astype(float))]:
+        ours = logitlab.explore(opened_with, trained=pipeline).predict(rows)["P(1)"]
+        assert_equal_probabilities(ours, pipeline.predict_proba(rows)[:, 1])
+
+
+@pytest.mark.parametrize(
+    ("levels", "dtype"), [([0.1, 3.3, np.nan, 7], "float32"), ([None, "b", None, "c"], object)]
+)
+def test_categories_that_are_float32_or_mostly_none(levels, dtype):
+    frame = customers()
+    X = pd.DataFrame({"plan": pd.Series(np.take(levels, frame.tenure // 18), dtype=dtype)})
+    pipeline = behind(SimpleImputer(strategy="most_frequent"), OneHotEncoder()).fit(X, frame.churn)
+    ours = logitlab.explore(X, trained=pipeline).predict(X)["P(1)"]
+    assert_equal_probabilities(ours, pipeline.predict_proba(X)[:, 1])
 
 
 def test_an_early_stopped_pipeline_ends_at_its_best_round():
@@ -217,6 +239,13 @@ def test_other_steps_are_refused_by_name(pipeline, refusal):
     frame = customers(60)
     with pytest.raises(DataError, match=refusal):
         logitlab.explore(frame, trained=pipeline.fit(frame[NUMBERS], frame.churn))
+
+
+def test_a_saved_code_beyond_float32_is_still_explained():
+    document = json.loads(pipeline_file(usual_pipeline(), None).content)
+    document["pipeline"]["inputs"][9]["steps"] = [["lookup", 1e299]]
+    file, chosen = File("p.json", json.dumps(document).encode()), Settings({"data": "file"})
+    assert tab_of(TRAINED_PAGE.open(file, "rows.csv", table_of(customers(60)), chosen), "row")
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,6 @@ def _step(saved: Any) -> Step:
         case "lookup", [_, *pairs]:
             is_sound = len(pairs) % 2 == 0 and len(pairs) <= 2 * (MOST_LEVELS + 1)
         case _:
-            is_sound = (name, len(numbers)) in [("float32", 0), ("replace", 2)]
+            is_sound = (name, len(numbers)) in [("float16", 0), ("float32", 0), ("replace", 2)]
     _require(is_sound, "steps")
     return name, numbers

@@ -50,6 +50,7 @@ OPERATIONS: dict[str, Callable[..., Floats]] = {
     "multiply": np.multiply,
     "divide": np.divide,
     "clip": np.clip,
+    "float16": lambda x: x.astype(np.float16).astype(np.float64),
     "float32": lambda x: x.astype(np.float32).astype(np.float64),
     "replace": _replace,
     "lookup": _look_up,
@@ -67,7 +68,7 @@ def after_steps(steps: Iterable[Step], x: Array) -> Floats:
 
 def scaled(steps: Sequence[Step], x: Floats) -> Floats:
     """Returns the values in the trees' units and precision, with no filling or clipping."""
-    scaling = [step for step in steps if step[0] in INVERSES or step[0] == "float32"]
+    scaling = [step for step in steps if step[0] in (*INVERSES, "float16", "float32")]
     return after_steps([*scaling, FLOAT32], x)
 
 

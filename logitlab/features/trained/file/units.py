@@ -40,7 +40,8 @@ def in_data_units(
         if not each.steps:
             recodings.append(None)
         elif each.column in categories:
-            recodings.append(Recoding(partial(after_steps, [*each.steps, FLOAT32])))
+            steps = [*each.steps, ("clip", (-LARGEST, LARGEST)), FLOAT32]
+            recodings.append(Recoding(partial(after_steps, steps)))
         elif each.lookup_at is None:
             recodings.append(_restate_number(each.steps, nodes, own))
         else:
