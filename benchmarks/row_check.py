@@ -97,7 +97,11 @@ def outcomes(seed: int, fault: str) -> Iterator[tuple[str, str]]:
         if fault == "missing=-999" and not (rows == -999).any():
             continue
         verdict = judge_rows(GivenRows(trained, schema_alone(trained), rows))
-        if verdict.other_scales or verdict.suspected_missing is not None:
+        if (
+            verdict.other_scales
+            or verdict.other_numberings
+            or verdict.suspected_missing is not None
+        ):
             yield name, "stopped"
         else:
             yield name, "re-read" if verdict.settled else "noted" if verdict.drifted else "scored"

@@ -152,9 +152,11 @@ class _Inputs:
         settings, doubts = self.settings, dict[str, Message]()
         if self.file is None:
             return checked_study(self.request, "", None, settings), []
+        if self.request.trained:  # the model says what each column is
+            table = trained_page().read_table(self.request.trained, self.file, settings)
+            return checked_study(self.request, self.file.name, table, settings), []
         table = table_of(self.file, settings)
-        # A trained model says what each column is.
-        if self.frame is not None and not self.request.trained:
+        if self.frame is not None:
             settings = in_new_names(table, settings)
             settings, doubts = frames.settings_from_dtypes(
                 self.frame, shaped(table, settings), settings

@@ -87,26 +87,13 @@ def schema_with(
         members.setdefault(source.column.name, []).append(index)
     if not by_position:  # where the order is the match, it is kept
         members = {name: members[name] for name in table.columns if name in members}
-    matched = []
-    for place, own in enumerate(members.values()):
-        first = sources[own[0]]
-        if first.level is not None:
-            matched.append(_indicators(place, [sources[index] for index in own]))
-        elif own[0] in trained.categories and trained.types[own[0]] != NATIVE_CATEGORY:
-            matched.append(_encoded(place, first.column, trained.categories[own[0]].names))
-        elif own[0] in trained.categories:
-            matched.append(_categorical(place, first.column, trained.categories[own[0]]))
-        elif _learnt_fractions(trained, own[0], first.column):
-            note = say(
-                "{column} holds percentages, but the model's thresholds are fractions, so it is"
-                " given 76% as 0.76.",
-                column=quoted(first.column.name),
-            )
-            feature = FractionFeature(first.column.name)
-            matched.append(_MatchedFeature(feature, [Amount(place)], notes=(note,)))
-        else:
-            is_indicator = trained.types[own[0]] == INDICATOR
-            matched.append(_number(place, first.column, is_indicator=is_indicator))
+    _refuse_text_for_numbers(trained, sources)
+    matched = [
+        _whole_column(trained, own[0], place, sources[own[0]].column)
+        if sources[own[0]].level is None
+        else _indicators(place, [sources[index] for index in own])
+        for place, own in enumerate(members.values())
+    ]
     return _schema(trained, matched, list(members.values()), notes)
 
 
@@ -170,25 +157,57 @@ def _learnt_fractions(trained: TrainedFile, index: int, column: Column) -> bool:
     return bool(len(cuts) and len(sizes) and 10 * np.median(cuts) < np.median(sizes))
 
 
-def _number(place: int, column: Column, *, is_indicator: bool) -> _MatchedFeature:
-    if column.kind == "number" or not column.numbers.word_rows:
-        return _MatchedFeature(Feature.of_numbers(column), [Amount(place)])
+def _holds_text(column: Column) -> bool:
+    return column.kind != "number" and bool(column.numbers.word_rows)
+
+
+def _is_true_or_false(column: Column, saved_type: str) -> bool:
     has_booleans = any(name.capitalize() in BOOLEANS for name in column.labels.spelt.names)
-    if is_yes_or_no(column.labels) and (has_booleans or is_indicator):
+    return is_yes_or_no(column.labels) and (has_booleans or saved_type == INDICATOR)
+
+
+def _refuse_text_for_numbers(trained: TrainedFile, sources: list[ColumnSource]) -> None:
+    texts = [
+        each.column
+        for index, each in enumerate(sources)
+        if each.level is None and index not in trained.categories and _holds_text(each.column)
+        if not _is_true_or_false(each.column, trained.types[index])
+    ]
+    if texts:
+        raise DataError(
+            say(
+                "The model takes numbers for {columns}, but the data has text there, such as"
+                " {example}. If they are codes from LabelEncoder, factorize or .cat.codes, the"
+                " model's file does not say which category has which. Give the same codes as in"
+                " training, or train on category columns, or in a pipeline with an OrdinalEncoder.",
+                columns=listed(each.name for each in texts),
+                example=quoted(texts[0].labels.names[-1]),
+            )
+        )
+
+
+def _whole_column(trained: TrainedFile, index: int, place: int, column: Column) -> _MatchedFeature:
+    """The feature at `place`, for the model's column at `index`, which is not a dummy."""
+    if index in trained.categories:
+        is_native = trained.types[index] == NATIVE_CATEGORY
+        return _categorical(place, column, trained.categories[index], is_native=is_native)
+    if _holds_text(column):
         feature = known_feature(column.name, BOOLEANS)
         return _MatchedFeature(feature, [Indicator(place, 1)], _group_per_level(feature))
-    raise DataError(
-        say(
-            "The model takes {column} as a number, but the data has text there, such as {example};"
-            " give the numbers that it was trained on, or train it on category or get_dummies"
-            " columns.",
+    if _learnt_fractions(trained, index, column):
+        note = say(
+            "{column} holds percentages, but the model's thresholds are fractions, so it is"
+            " given 76% as 0.76.",
             column=quoted(column.name),
-            example=quoted(column.labels.names[-1]),
         )
-    )
+        return _MatchedFeature(FractionFeature(column.name), [Amount(place)], notes=(note,))
+    return _MatchedFeature(Feature.of_numbers(column), [Amount(place)])
 
 
-def _categorical(place: int, column: Column, saved: Categories) -> _MatchedFeature:
+def _categorical(
+    place: int, column: Column, saved: Categories, *, is_native: bool
+) -> _MatchedFeature:
+    """A category that XGBoost splits by levels, or else one that a pipeline's encoder takes."""
     names, notes = saved.names, []
     if saved.lost_lengths:
         names = _completed(column, saved)
@@ -199,21 +218,10 @@ def _categorical(place: int, column: Column, saved: Categories) -> _MatchedFeatu
         )
         notes.append(note)
     feature = _with_pandas_blanks(feature_in(column, names), len(names))
-    notes += _level_notes(feature, column, known=len(names), dropped=0)
-    return _MatchedFeature(feature, [Code(place)], _group_per_level(feature), tuple(notes))
-
-
-def _encoded(place: int, column: Column, levels: tuple[str, ...]) -> _MatchedFeature:
-    """A category that a pipeline's encoder takes."""
-    feature, notes = _with_pandas_blanks(feature_in(column, levels), len(levels)), []
-    if others := feature.levels[len(levels) :]:
-        note = say(
-            "{column}: the pipeline never saw {levels}, so such rows are encoded as an unknown"
-            " category.",
-            column=quoted(column.name),
-            levels=listed(others),
-        )
-        notes.append(note)
+    if is_native:
+        notes += _level_notes(feature, column, known=len(names), dropped=0)
+    else:
+        notes += _encoder_notes(feature, known=len(names))
     return _MatchedFeature(feature, [Code(place)], _group_per_level(feature), tuple(notes))
 
 
@@ -271,18 +279,33 @@ def _with_pandas_blanks(feature: SpeltFeature, known: int) -> SpeltFeature:
     )
 
 
+def _pandas_blank_note(feature: SpeltFeature) -> Iterator[Message]:
+    if feature.blank_spelling:
+        yield say(
+            "{column}: the model has no category {level}, so it is treated as missing, as pandas"
+            " does.",
+            column=quoted(feature.name),
+            level=quoted(feature.blank_spelling),
+        )
+
+
+def _encoder_notes(feature: SpeltFeature, *, known: int) -> Iterator[Message]:
+    yield from _pandas_blank_note(feature)
+    if others := feature.levels[known:]:
+        yield say(
+            "{column}: the pipeline never saw {levels}, so such rows are encoded as an unknown"
+            " category.",
+            column=quoted(feature.name),
+            levels=listed(others),
+        )
+
+
 def _level_notes(
     feature: SpeltFeature, column: Column, *, known: int, dropped: int
 ) -> Iterator[Message]:
     """Notes on levels that only one side has. `dropped` ones are expected, as with `drop_first`."""
     name, others = quoted(feature.name), feature.levels[known:]
-    if feature.blank_spelling:
-        yield say(
-            "{column}: the model has no category {level}, so it is treated as missing, as pandas"
-            " does.",
-            column=name,
-            level=quoted(feature.blank_spelling),
-        )
+    yield from _pandas_blank_note(feature)
     if len(others) > dropped:
         yield say(
             "{column}: the model does not name {levels}, so such rows count as in none of its"

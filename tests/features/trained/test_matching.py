@@ -118,9 +118,9 @@ def test_what_does_not_match_is_named():
     model = classifier(as_dummies(frame), frame.churn)
     with pytest.raises(DataError, match=r"no column “tenure”.*Not matched in the data: “months”"):
         schema_with(as_trained(model), table_of(frame.rename(columns={"tenure": "months"})))
-    with pytest.raises(DataError, match="takes “calls” as a number, but the data has text"):
+    with pytest.raises(DataError, match="takes numbers for “calls”, but the data has text"):
         schema_with(as_trained(model), table_of(frame.assign(calls=frame.plan)))
-    with pytest.raises(DataError, match="takes “calls” as a number, but the data has text"):
+    with pytest.raises(DataError, match="takes numbers for “calls”, but the data has text"):
         schema_with(as_trained(model), table_of(frame.assign(calls="2024-01-31")))
     with pytest.raises(DataError, match="has 2 classes, but “tier” has 3"):
         on_rows(model, frame, "tier")

@@ -15,7 +15,7 @@ from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 import logitlab
 from logitlab.cli.commands import predict
 from logitlab.errors import DataError
-from logitlab.features.trained.checking import flow
+from logitlab.features.trained.checking import verdict
 from logitlab.features.trained.page import TRAINED_PAGE
 from logitlab.kit.files import File
 from logitlab.kit.setting_types import Settings
@@ -164,6 +164,32 @@ def test_honest_rows_are_scored_and_only_drift_is_noted(params):
     assert "differ from the model's training rows in “tenure”" in warned(study)
 
 
+def with_plan_codes(frame, *, sort):
+    """The numbers, and four plans of unequal size, as codes in sorted order or in another."""
+    plan = frame.plan.replace({"student": "basic", "family": "two year"}).mask(frame.calls > 3, "x")
+    order = sorted(set(plan)) if sort else ["x", "two year", "basic", "one_year"]
+    return frame[NUMBERS].assign(plan=plan.map(order.index))
+
+
+def test_category_codes_that_differ_from_training_are_refused():
+    X, same = with_plan_codes(TRAINING, sort=True), with_plan_codes(HELD_OUT, sort=True)
+    model = classifier(X, TRAINING.churn)
+    assert not warned(opened(model, same))
+    with pytest.raises(DataError, match=r"codes of “plan”.*factorize.*--as-given"):
+        opened(model, with_plan_codes(HELD_OUT, sort=False))
+    with pytest.raises(DataError, match="“plan” is recoded as 1 → 0, 2 → 1, 3 → 2, 4 → 3"):
+        opened(model, same.assign(plan=same.plan + 1))
+    with pytest.raises(DataError, match=r"numbers for “calls” and “plan”.*LabelEncoder"):
+        opened(model, HELD_OUT.assign(calls=HELD_OUT.plan))
+
+
+def test_two_codes_that_trade_places_may_be_drift_and_are_only_doubted():
+    X = TRAINING[NUMBERS].assign(senior=TRAINING.senior * 1)
+    flipped = HELD_OUT[NUMBERS].assign(senior=1 - HELD_OUT.senior)
+    study = opened(classifier(X, TRAINING.churn), flipped)
+    assert "If the numbers in “senior” stand for categories" in warned(study)
+
+
 def test_the_app_shows_the_model_alone_and_checks_a_new_file_too():
     tab = Tab("boosting").open_model(File("model.json", saved(scaled_model())))
     scene = tab.upload(data_file(HELD_OUT).content).scene
@@ -183,7 +209,7 @@ def test_the_app_shows_the_model_alone_and_checks_a_new_file_too():
 
 
 def test_one_code_among_more_rows_than_are_sampled_is_found(monkeypatch):
-    monkeypatch.setattr(flow, "MOST_ROWS", 20)
+    monkeypatch.setattr(verdict, "MOST_ROWS", 20)
     model = classifier(
         TRAINING[NUMBERS].fillna(-999), TRAINING.churn, missing=-999, n_estimators=20
     )

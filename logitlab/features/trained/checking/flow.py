@@ -15,8 +15,9 @@ from logitlab.features.trained.replay import covers_match, tree_sums
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.terms import Amount
 
-MOST_ROWS, TREES_COMPARED = 5000, 30  # for the comparisons that are not exact
+TREES_COMPARED = 30  # for the comparisons that are not exact
 DRIFT_SHARE, DRIFT_ROWS = 0.2, 15  # of a split's rows, and the fewest that it needs
+DECISIVE = 15  # a change in one tree's G statistic that chance does not give
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,9 @@ class GivenRows:
         amounts = (j for j in self.splits if isinstance(terms[j].factors[0], Amount))
         return [j for j in amounts if not np.isnan(self.X[:, j]).all()]
 
-    @cached_property
-    def sample(self) -> "GivenRows":
+    def sample(self, count: int) -> "GivenRows":
         """Some of the rows, with those at each column's ends, where a missing-value code lies."""
-        drawn = np.random.default_rng(0).permutation(len(self.values))[:MOST_ROWS]
+        drawn = np.random.default_rng(0).permutation(len(self.values))[:count]
         ends = [
             np.nan_to_num(sign * x, nan=np.inf).argmin() for x in self.values.T for sign in (1, -1)
         ]

@@ -6,10 +6,9 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Array
-from logitlab.features.trained.checking.flow import Flow, GivenRows
+from logitlab.features.trained.checking.flow import DECISIVE, Flow, GivenRows
 
 Evidence = Literal["settled", "suspected"] | None
-DECISIVE = 15  # a change in one tree's G statistic that chance does not give
 GOOD_FIT = 3  # the most G, on average, of a split whose rows flow as in training
 
 

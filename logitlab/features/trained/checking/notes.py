@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from logitlab.errors import DataError
+from logitlab.features.trained.checking.category_codes import Numbering, codes_of
 from logitlab.features.trained.checking.flow import GivenRows
 from logitlab.features.trained.checking.preparations import Preparation, Scaling
 from logitlab.features.trained.checking.scales import OtherScale
@@ -32,7 +33,7 @@ def _columns(rows: GivenRows, terms: Iterable[int]) -> list[str]:
 
 
 def _holding(rows: GivenRows, code: float) -> Message:
-    return listed(_columns(rows, rows.sample.holding(code)))
+    return listed(_columns(rows, rows.holding(code)))
 
 
 def preparation_note(rows: GivenRows, found: Preparation) -> Message:
@@ -78,6 +79,8 @@ def refuse_misread_rows(rows: GivenRows, verdict: Verdict) -> None:
     code = settled.missing if settled else verdict.suspected_missing
     if verdict.other_scales:
         fault = _scale_fault(rows, verdict.other_scales)
+    elif verdict.other_numberings:
+        fault = _numbering_fault(rows, verdict.other_numberings)
     elif settled and (settled.scaled or settled.filled):
         fault = say(
             "These are the model's training rows before {columns} were scaled or filled. Open them"
@@ -101,6 +104,18 @@ def refuse_misread_rows(rows: GivenRows, verdict: Verdict) -> None:
     else:
         return
     raise DataError(sentences(say("Nothing was scored."), fault, OVERRULE))
+
+
+def _numbering_fault(rows: GivenRows, found: dict[int, Numbering]) -> Message:
+    term, numbering = next(iter(found.items()))
+    return say(
+        "The category codes of {columns} seem to differ from those of training, as when"
+        " LabelEncoder, factorize or .cat.codes is run again on other rows. For example, the rows"
+        " fit the model if {column} is recoded as {changes}. Use the codes of training.",
+        columns=listed(_columns(rows, found)),
+        column=quoted(_columns(rows, [term])[0]),
+        changes=", ".join(f"{old} → {new}" for old, new in numbering.items() if old != new),
+    )
 
 
 def _scale_fault(rows: GivenRows, found: tuple[OtherScale, ...]) -> Message:
@@ -136,8 +151,15 @@ def _scale_fault(rows: GivenRows, found: tuple[OtherScale, ...]) -> Message:
 def drift_note(rows: GivenRows, verdict: Verdict) -> Message:
     if not verdict.drifted:
         return NOTHING
-    return say(
+    drift = say(
         "These rows differ from the model's training rows in {columns}, as after drift or in a"
         " subgroup. They are scored as they are, so check the model's accuracy on them.",
         columns=listed(_columns(rows, verdict.drifted)),
     )
+    if not (coded := [j for j in verdict.drifted if codes_of(rows, j)]):
+        return drift
+    doubt = say(
+        "If the numbers in {columns} stand for categories, check that they are those of training.",
+        columns=listed(_columns(rows, coded)),
+    )
+    return sentences(drift, doubt)
