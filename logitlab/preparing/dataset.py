@@ -45,6 +45,7 @@ class Observations(ABC):
     train: Ints  # all the rows, if they are not for training
     test: Ints
     notes: tuple[Message, ...]
+    dropping_notes: tuple[Message, ...] = ()  # those of them that count the rows left out
     edited_rows: tuple[int, ...] = ()  # by number; the removed ones too
     # How many cases each row stands for; None if one. A row of the file is then one row here for
     # each class and part that it has cases in. So `len` of rows is never a number to show or to

@@ -159,6 +159,7 @@ def prepare(table: Table, choices: Choices) -> Dataset:
             *cases.notes,
             *sampling_notes(sampling, cases),
         ),
+        dropping_notes=tuple(dropping_notes),
     )
     data = _split(unsplit, choices, class_names(target, replace(choices, sorted_classes=True)))
     lost = (quoted(name) for name in labels.names if name not in classes)

@@ -307,3 +307,19 @@ def test_a_refit_starts_near_its_optimum_although_the_dropped_column_mattered():
     assert (abs(slopes - rest.params.iloc[1:]) < rest.bse.iloc[1:] / 4).all()
     assert abs(full.params["score"] - rest.params["score"]) > rest.bse["score"]
     assert refits.deviance(kept) == pytest.approx(rest.deviance)
+
+
+def test_an_interactions_odds_ratios_are_given_for_each_category_and_at_the_median():
+    lines, median = lines_of(shown(interactions=("score*school",))), FRAME.score.median()
+    assert lines["score, per 100"][3] == lines["b"][3] == ""
+    for school in "abc":
+        within = fit(f"score * C(school, Treatment('{school}')) + grade")
+        line = lines[f"score, per 100, where school = {school}"]
+        assert line[3] == interval(within, "score", 100)
+    centred = fit(f"I(score - {median}) * school + grade")
+    assert lines[f"b, where score = {median:g}"][3] == interval(centred, "school[T.b]")
+
+
+def test_the_methods_count_the_rows_dropped_for_missing_values():
+    gappy = FRAME.assign(grade=FRAME.grade.mask(FRAME.index < 17))
+    assert "Dropped 17 rows with a missing" in str(table_of(shown(gappy, blanks="drop")).methods)

@@ -1,6 +1,7 @@
-"""The odds ratios of the forest plot, where contrasts replace terms that cannot be read alone."""
+"""Odds ratios for terms that cannot be read alone: contrasts, and simple effects."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,8 +20,10 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Schema, group_value
+from logitlab.preparing.terms import Term
 
 QUARTILES = np.array([0.25, 0.5, 0.75])
+MOST_STRATA = 8  # of a category, for each of which a simple effect is given
 
 
 def log_odds_change(
@@ -39,6 +42,50 @@ class FeatureContrast(Coefficient):
     """The log odds ratio of two typical rows that differ in one feature, through all its terms."""
 
     partners: tuple[tuple[Feature, float], ...]  # what it is multiplied with, and their values
+
+
+def simple_effects(
+    data: Dataset, model: LinearModel, term: Term, own: Coefficient
+) -> Iterator[tuple[dict[int, float], Coefficient]]:
+    """A main term's coefficient at each of some values of the features that it interacts with.
+
+    Its own coefficient holds only where their terms are 0, as at age 0.
+    """
+    terms, typical = model.schema.terms, typical_row(data)
+    places = {each.factors: place for place, each in enumerate(terms)}
+    # For each product with this term, the place of its other factor.
+    others = {
+        place: places.get(tuple(f for f in each.factors if f not in term.factors))
+        for place, each in enumerate(terms)
+        if each.addition and len(each.features) > 1 and term.factors[0] in each.factors
+    }
+    products = {place: other for place, other in others.items() if other is not None}
+    usual = {terms[j].feature: float(typical[terms[j].feature]) for j in products.values()}
+    for values in _strata(model.schema, usual, [terms[j] for j in products.values()]):
+        row, change = typical.copy(), np.zeros(len(terms))
+        row[list(values)] = list(values.values())
+        change[list(products)] = model.schema.transform(row[None])[0, list(products.values())]
+        change[places[term.factors]] = 1
+        estimate, error = log_odds_change(data, model, change, own.label)
+        yield values, replace(own, estimate=estimate, std_error=error)
+
+
+def _strata(
+    schema: Schema, usual: dict[int, float], partners: list[Term]
+) -> list[dict[int, float]]:
+    """The usual values, with each small category in turn at each level that has an estimate."""
+    strata = []
+    for place in sorted(usual.keys() & schema.groupings.keys()):
+        groups = [
+            each.group for each in partners if each.feature == place and each.group is not None
+        ]
+        if len(groups) < MOST_STRATA:
+            levels = (
+                group_value(schema, place, g) for g in (schema.groupings[place].reference, *groups)
+            )
+            strata += [usual | {place: level} for level in levels]
+    distinct = {tuple(each.items()): each for each in strata or [usual] if each}
+    return list(distinct.values())
 
 
 def joint_features(schema: Schema) -> list[int]:

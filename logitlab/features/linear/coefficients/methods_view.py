@@ -91,6 +91,7 @@ def sampling_sentences(data: Dataset) -> Iterator[Message]:
 def _row_sentences(study: Study) -> Iterator[Message]:
     data = study.data
     yield kept_note(study.table)
+    yield from data.dropping_notes
     if len(data.test):
         yield say(
             "The rows held back for testing ({rows:,}) are not included.",
@@ -174,9 +175,9 @@ def _term_sentences(model: LinearModel) -> Iterator[Message]:
     terms = model.schema.terms
     if any(term.addition and len(term.features) > 1 for term in terms):
         yield say(
-            "In an interaction, a predictor's own adjusted OR holds where the other predictor's"
-            " terms are 0 (or at its reference category), and the interaction's OR is a ratio of"
-            " ORs."
+            "In an interaction, a predictor's adjusted OR depends on the other predictor. It holds"
+            " at the value that is stated (for a number, its median), or else where the other's"
+            " terms are 0. The interaction's OR is a ratio of ORs."
         )
     if model.schema.floors:
         yield say("Log-transformed predictors use the natural logarithm.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Ints
+from logitlab.features.linear.coefficients.contrasts import simple_effects
 from logitlab.features.linear.coefficients.crude import crude_estimates, level_cases, measured_rows
 from logitlab.features.linear.coefficients.estimates import (
     Coefficient,
@@ -23,6 +24,7 @@ from logitlab.kit.blocks import Folded, Words
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.terms import Term
+from logitlab.text.lists import joined
 from logitlab.text.message import Message, Phrase, as_figure, say, sentences, verbatim
 from logitlab.text.numbers import fixed, numeral, p_value, ratio
 from logitlab.text.table import Cell, PaperTable, TextTable
@@ -54,6 +56,7 @@ class _ClassLines:
     crude: dict[str, Cell]
     adjusted: dict[str, Cell]
     estimates: dict[str, Coefficient]  # the adjusted ones
+    decimals: int
     tests: TermTests
 
     def lines(self) -> Iterator[_Line]:
@@ -91,10 +94,11 @@ class _ClassLines:
             train, feature = self.data.train, self.data.features[place]
             for value, term in zip(ends, (None, main_terms[0]), strict=True):
                 cases = self.data.class_cases(train[self.data.values[train, place] == value])
-                yield self._level(feature.shown(value, 10), cases, term)
+                yield from self._level(feature.shown(value, 10), cases, term)
         else:
             line = self._term(main_terms[0])
-            yield replace(line, rows=rows, events=events, p=self._p(name), indented=False)
+            line = replace(line, rows=rows, events=events, p=self._p(name), indented=False)
+            yield from self._with_interactions(line, main_terms[0])
 
     def _category(self, place: int) -> Iterator[_Line]:
         name, schema = self.data.features[place].name, self.model.schema
@@ -105,7 +109,7 @@ class _ClassLines:
         levels = list(enumerate(schema.indicators(place)))
         for group, term in [levels.pop(grouping.reference), *levels]:
             own = None if group == grouping.reference else term
-            yield self._level(grouping.names[group], cases[group], own)
+            yield from self._level(grouping.names[group], cases[group], own)
 
     def _blank(self, place: int) -> Iterator[_Line]:
         schema = self.model.schema
@@ -116,9 +120,9 @@ class _ClassLines:
                 line, p = self._term(term), self._p(term.name)
                 yield replace(line, rows=rows, events=events, p=p, indented=False)
 
-    def _level(self, name: str, cases: Ints, term: Term | None) -> _Line:
-        """A level's line. `term` is None for the reference level."""
-        return _Line(
+    def _level(self, name: str, cases: Ints, term: Term | None) -> list[_Line]:
+        """A level's lines. `term` is None for the reference level."""
+        line = _Line(
             name=name,
             rows=int(cases.sum()),
             events=int(cases[self.label]),
@@ -126,6 +130,20 @@ class _ClassLines:
             adjusted=self.adjusted.get(term.name, LEFT_OUT) if term else REFERENCE,
             indented=True,
         )
+        return self._with_interactions(line, term) if term else [line]
+
+    def _with_interactions(self, line: _Line, term: Term) -> list[_Line]:
+        """The line; or, if its adjusted OR depends on other predictors, one more for each case."""
+        own, features, lines = self.estimates.get(term.name), self.data.features, []
+        for values, effect in simple_effects(self.data, self.model, term, own) if own else ():
+            where = joined(
+                verbatim("{name} = {value}", name=features[j].name, value=features[j].describe(x))
+                for j, x in values.items()
+            )
+            name = say("{term}, where {conditions}", term=line.name, conditions=where)
+            adjusted = _odds_ratio(effect, self.decimals)
+            lines.append(_Line(name=name, adjusted=adjusted, indented=True))
+        return [replace(line, adjusted=""), *lines] if lines else [line]
 
     def _term(self, term: Term) -> _Line:
         return _Line(
@@ -160,6 +178,7 @@ def paper_table(study: Study, model: LinearModel, table: Coefficients) -> PaperT
             crude={row.term: _odds_ratio(row, decimals) for row in crude if row.label == label},
             adjusted={row.term: _odds_ratio(row, decimals) for row in adjusted},
             estimates={row.term: row for row in adjusted},
+            decimals=decimals,
             tests=tests,
         ).lines()
     header = [say("Predictor"), say("Rows"), say("Events"), say("Crude OR (95% CI)")]
