@@ -13,6 +13,8 @@ from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Observations
 
 TRIED_AT_ONCE = 64  # of a number's values, evenly spaced by rank
+MOST_ROWS = 20_000  # that are searched for a combination of categories
+EXPECTED_ROWS = 20  # a combination that chance would give this often, and none has, is impossible
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,8 @@ def smallest_changes(
         for j, p in _probabilities_with(model, row, points).items():
             predicted = predicted_classes(p, threshold)
             places, differs = tried.pop(j), predicted != before
+            if data.features[j].levels:
+                differs[differs] = [_is_possible(data, row, j, x) for x in points[j][differs]]
             if len(finer := _refined(places, differs)) > len(places):
                 tried[j] = finer
             elif differs.any():
@@ -86,6 +90,15 @@ def smallest_changes(
                     distance=math.inf if is_category else crossed,
                 )
     return sorted(changes.values(), key=lambda each: (round(each.distance, 9), each.feature))
+
+
+def _is_possible(data: Observations, row: Floats, feature: int, level: float) -> bool:
+    """Whether a level can go with the row's other categories, as “pregnant” cannot with “male”."""
+    rows = data.values[:: 1 + len(data.values) // MOST_ROWS]
+    others = [j for j, each in enumerate(data.features) if each.levels and j != feature]
+    alike, has_level = rows[:, others] == row[others], rows[:, feature] == level
+    expected = alike.mean(axis=0) * has_level.sum()
+    return bool((alike[has_level].any(axis=0) | (expected < EXPECTED_ROWS)).all())
 
 
 def _first_places(model: Model, row: Floats, feature: int, column: ColumnValues) -> Ints:

@@ -158,11 +158,13 @@ def _changes_blocks(study: AnyStudy, model: Model, row: PickedRow, predicted: in
         return [Words(sentences(now, say("Add the data to see which values would change that.")))]
     changes = smallest_changes(data, model, row.values, study.threshold)
     if not changes:
-        none = say("No single predictor can change that, at any value that occurs in the data.")
+        none = say("No single predictor can change that, in a combination that occurs in the data.")
         return [Words(sentences(now, none))]
     others = NOTHING
     if len(changes) < len(data.features):
-        others = say("No other predictor can do so alone, at any value that occurs in the data.")
+        others = say(
+            "No other predictor can do so alone, in a combination that occurs in the data."
+        )
     some = say_count(
         "This change alone would alter that.",
         "Any one of these changes alone would alter that.",

@@ -142,3 +142,17 @@ def test_of_three_classes_the_likeliest_is_explained_against_the_runner_up(page)
         assert total == pytest.approx(np.log(p[first] / p[second]))
         if page == "boosting":
             assert charts_in(blocks)[-1].on_click(Click(0, 0, 0))[S.SHOWN_CLASS] == str(first)
+
+
+def test_no_change_gives_a_combination_of_categories_that_never_occurs():
+    rng = np.random.default_rng(0)
+    sex = np.array(["male", "female"] * 300)
+    state = np.where((sex == "female") & (rng.random(600) < 0.4), "pregnant", "not")
+    y = (rng.random(600) < np.where(state == "pregnant", 0.9, 0.1)).astype(int)
+    shown = study("logistic", csv_of({"sex": sex, "state": state, "y": y}), target="y")
+
+    def changed(of):
+        row = shown.data.values[((sex == of) & (state == "not")).argmax()]
+        return [each.feature for each in smallest_changes(shown.data, *models(shown), row, 0.5)]
+
+    assert (changed("female"), changed("male")) == ([1], [])
