@@ -47,13 +47,14 @@ from logitlab.features.scoring.scored import scored_by
 from logitlab.features.scoring.settings import MULTIPLY
 from logitlab.features.setup.notes_view import notes_of, study_summary
 from logitlab.features.setup.offers_view import offers_of
+from logitlab.features.setup.table_one_tab import table_one
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Words, charts_in
 from logitlab.kit.controls import shown_values
 from logitlab.kit.files import File, shaped, table_of
 from logitlab.kit.page import Tab, warnings_of
 from logitlab.kit.setting_types import Refers, Settings
-from logitlab.kit.study import AnyStudy
+from logitlab.kit.study import AnyStudy, Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.reading.table import Table
 from logitlab.sharing.links import DataReference, query_of, write_link
@@ -239,10 +240,13 @@ class Lab:
         return by_name
 
     def view(self, tab: str | None = None, *, lang: str | None = None, **settings: object) -> View:
-        """One of the page's tabs, by its name in links. Settings apply to this view alone."""
+        """One of the page's tabs, by its name in links, or `table1`. Settings apply to it alone."""
         with in_language(lang or self._lang):
             name = tab or self._page.tab.default
             check_tab(self._study, name, AS_KEYWORDS)
+            if name == "table1":  # the Data page's, which describes the rows of any model
+                if isinstance(study := self._changed(settings, ["tab", "lang"]), Study):
+                    return View(say("Table 1"), [table_one(study)])
             check_among(S.TAB.key, name, self._page.tabs)
             shown, study = self._page.tabs[name], self._changed(settings, ["tab", "lang"])
             study = replace(study, settings=study.settings.changed({self._page.tab: name}))

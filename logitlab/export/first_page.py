@@ -338,8 +338,8 @@ def _card(
 ) -> Card:
     names = data.feature_names
     sentence = say(
-        "This predictor improves the predictions, although the rates of its groups do not clearly"
-        " differ."
+        "This predictor improves the predictions, although the 95% intervals of its groups' rates"
+        " overlap."
     )
     if rates.contrast:
         sentence = say(

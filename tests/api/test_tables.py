@@ -196,3 +196,9 @@ def test_a_trees_figure_has_every_node(depth, tab):
     assert not any("▾" in text for text in texts.text)
     assert max(np.add(boxes.x, np.divide(boxes.width, 2))) < figure.layout.width
     assert max(np.add(boxes.base, boxes.y)) < figure.layout.height
+
+
+def test_table_one_comes_out_of_any_model():
+    frame = pd.DataFrame({"smoker": ["no", "yes", "yes"] * 20, "y": ["ill", "well"] * 30})
+    (table,) = explore(frame, "y").view("table1").tables
+    assert table.select_dtypes("number").iloc[-1, :2].tolist() == pytest.approx([40, 2 / 3])

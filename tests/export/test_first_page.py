@@ -125,7 +125,7 @@ def test_a_column_that_matters_only_with_another_is_not_given_a_false_contrast()
     content = csv_of({"a": np.where(a, "p", "q"), "b": np.where(b, "r", "s"), "y": c})
     first = page_of("logistic", content, interactions=("a*b",))
     assert sorted(card.column for card in first.cards) == ["a", "b"]
-    assert all("do not clearly differ" in str(card.sentence) for card in first.cards)
+    assert all("rates overlap" in str(card.sentence) for card in first.cards)
     assert not first.finding
 
 

@@ -151,8 +151,8 @@ def _say_what_data_reveals(data: list[Attachment], identifier: str | None) -> No
     rows = len(np.unique(np.concatenate([each.table.row_numbers for each in studies])))
     _markdown(
         say(
-            "If you include it, **anyone with the link can read** {rows} of {columns}. Small data"
-            " travels in the link itself; larger data is stored on this server.",
+            "If you include the data, **anyone with the link can read** {rows} of {columns}. Small"
+            " data travels in the link itself; larger data is stored on this server.",
             rows=counts.rows(rows),
             columns=_columns(data, [identifier]),
         )

@@ -78,6 +78,8 @@ def draw_deleting(store: Store, in_link: list[str]) -> None:
         text = say("This code deletes this link's data. This browser keeps it too.")
         if any(each.reference.stored == entry for each in session.visit.models.known.values()):
             text = say("This code deletes this link's model. This browser keeps it too.")
+        if (pinned := session.visit.models.pinned) and pinned.reference.stored == entry:
+            text = say("This code deletes this link's pinned model. This browser keeps it too.")
         offer(copies.pop(entry), text)
     label = say("Delete data with its code")
     if copies:
