@@ -6,7 +6,7 @@ COMPILE := $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 
 # With bytecode kept, the tests' many processes do not each compile the source again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test quick lint pins upgrade bench pictures catalogues
+.PHONY: run test quick lint pins upgrade bench pictures catalogues settings
 
 run: .venv/.app
 	$(BIN)/python -m logitlab $(OPTIONS)
@@ -43,6 +43,9 @@ bench: .venv/.dev
 
 pictures: .venv/.dev
 	$(BIN)/python -m docs.screenshots
+
+settings: .venv/.dev
+	$(BIN)/python -m docs.settings_page
 
 catalogues: .venv/.dev
 	$(BIN)/pybabel -q extract . -o .venv/messages.pot --ignore-dirs '.* _* benchmarks docs tests' \

@@ -1,11 +1,13 @@
-"""Remakes the README's animation and the home page's pictures: `make pictures`.
+"""Remakes the manual's pictures and the home page's: `make pictures`.
 
-`python -m docs.screenshots NAME…` remakes only the named pictures of the home page.
+`python -m docs.screenshots NAME…` remakes only some: `first-steps`, `dragging`, or a picture of
+the home page by its name.
 """
 
 import base64
 import io
 import sys
+from tempfile import TemporaryDirectory
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
@@ -13,6 +15,7 @@ from playwright.sync_api import sync_playwright
 from logitlab.features.lessons.page import EXAMPLES
 from tests.browser.driving import ROOT, Visitor, app_server, launch
 
+PICTURES = ROOT / "docs" / "pictures"
 SHOWN_CHART = {"diverging": 1, "odds": 1}  # by default, the first
 MORE_QUERY = {"dosage": "&walk=residuals"}
 ADDRESSES = {
@@ -61,6 +64,32 @@ TREE_THUMBNAIL = """plot => {
 }"""
 
 
+def screenshot(visitor: Visitor) -> Image.Image:
+    return Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
+
+
+def take_first_steps(visitor: Visitor) -> None:
+    """Does what first-steps.md tells its reader to do, and saves that page's pictures."""
+
+    def save(name: str, height: int) -> None:
+        visitor.page.mouse.move(0, 0)
+        top = screenshot(visitor.settle()).crop((0, 0, visitor.size["width"], height))
+        top.quantize(256).save(PICTURES / f"{name}.png", optimize=True)
+
+    visitor.open("").upload(ROOT / "data" / "samples" / "election.csv")
+    save("outcome", 350)
+    visitor.press("Predict “vote”")
+    save("effects", 660)
+    visitor.go("Data")
+    save("columns", 660)
+    visitor.go("Logistic").tab("Evaluation")
+    save("evaluation", 720)
+    visitor.go("XGBoost").tab("The trees")
+    save("tree", 680)
+    visitor.press("Share")
+    save("share", 485)
+
+
 def animate(visitor: Visitor) -> None:
     """The number of trees is dragged up, and each frame is the page as it then stands."""
     page, frames = visitor.open("boosting?n_estimators=1&size=300").page, []
@@ -71,12 +100,12 @@ def animate(visitor: Visitor) -> None:
             box["x"] + 8 + step / 31 * (box["width"] - 16), box["y"] + box["height"] / 2
         )
         page.wait_for_function("() => !labLive.asking")
-        frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+        frames.append(screenshot(visitor))
     palette = frames[len(frames) // 2].quantize(128)
     first, *others = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
     pauses = [700, *[140] * (len(others) - 1), 1500]
     first.save(
-        ROOT / "docs" / "dragging.gif", save_all=True, append_images=others, duration=pauses, loop=0
+        PICTURES / "dragging.gif", save_all=True, append_images=others, duration=pauses, loop=0
     )
 
 
@@ -88,12 +117,20 @@ def save_thumbnail(visitor: Visitor, name: str) -> None:
 
 
 def main(names: list[str]) -> None:
-    with app_server() as (address, _), sync_playwright() as playwright:
-        visitor = Visitor(launch(playwright), address, 1400, 860)
-        for name in names or ADDRESSES:
-            save_thumbnail(visitor.open(ADDRESSES[name]), name)
-        if not names:
-            animate(Visitor(visitor.context.browser, address, 1100, 620))
+    with (
+        TemporaryDirectory() as store,
+        app_server(LOGITLAB_STORE=store) as (address, _),
+        sync_playwright() as playwright,
+    ):
+        browser = launch(playwright)
+        visitor = Visitor(browser, address, 1400, 860)
+        for name in names or [*ADDRESSES, "first-steps", "dragging"]:
+            if name == "first-steps":
+                take_first_steps(Visitor(browser, address, 1280, 720))
+            elif name == "dragging":
+                animate(Visitor(browser, address, 1100, 620))
+            else:
+                save_thumbnail(visitor.open(ADDRESSES[name]), name)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The groups of held-out rows, by one or two columns, on which a model is clearly wrong more often.
 
-docs/mathematics.md has the method, and benchmarks/worst_groups.py measures its false alarms.
+docs/methods.md has the method, and benchmarks/worst_groups.py measures its false alarms.
 """
 
 import math
