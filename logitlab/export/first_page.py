@@ -178,7 +178,7 @@ def _task(study: Study) -> Iterator[Message]:
 def _is_scored(study: Study) -> bool:
     """Whether there are rows that the model is not known to have learnt from."""
     if isinstance(study.page, TrainedPage):
-        return not study.page.provenance(study)[0]
+        return study.page.provenance(study)[0] != "training"
     return study.data.held_out != "training"
 
 

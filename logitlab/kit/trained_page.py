@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Offer
@@ -14,6 +14,9 @@ from logitlab.kit.setting_types import Settings, SomeSettings
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.reading.table import Table
 from logitlab.text.message import Message
+
+# Whether a model was trained on the given rows. With "part", some of them could have trained it.
+RowMatch = Literal["training", "part", "other"]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -54,8 +57,8 @@ class TrainedPage(Page[Any], ABC):
         """What the model is, and what more data would add."""
 
     @abstractmethod
-    def provenance(self, study: Study) -> tuple[bool, Message]:
-        """Whether the model learnt from these very rows, and a sentence that says so."""
+    def provenance(self, study: Study) -> tuple[RowMatch, Message]:
+        """Whether the model learnt from these rows, and a sentence that says so."""
 
     @cached_property
     def pinnable(self) -> SomeSettings:

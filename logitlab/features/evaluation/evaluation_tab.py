@@ -250,7 +250,9 @@ def _matrices(study: Study, models: Models) -> list[Charts]:
     names = data.titles if REST in data.class_numbers else data.classes
     for fitted in models:
         chart = fitted.title if len(models) > 1 else say("Confusion matrix")
-        title = say("{chart}, {rows}", chart=chart, rows=PART_ROWS[part])
+        title = (
+            chart if part == "all" else say("{chart}, {rows}", chart=chart, rows=PART_ROWS[part])
+        )
         confusion = score(data, fitted.model, part, study.threshold).confusion
         figures.append(confusion_figure(names, confusion, title))
     return split_after_first_row(figures, narrowest=max(320, 16 * len(data.classes)))

@@ -56,7 +56,8 @@ def pin_summary(
     if pinned.trained and study.trained and have_other_files(pinned, study):
         before, after = pinned.trained.file.name, study.trained.file.name
         parts.insert(
-            0, arrow(quoted(before), quoted(after)) if before != after else say("another file")
+            0,
+            arrow(quoted(before), quoted(after)) if before != after else say("another model file"),
         )
     if not parts:
         hint = UNCHANGED if S.FEATURES in study.page.pinnable else UNCHANGED_IN_LESSON
@@ -112,11 +113,15 @@ def _doubts(pinned: AnyStudy, study: AnyStudy) -> Iterator[Message]:
     if any(S.CLASS_ORDER in offer.changes for offer in page.offers(pinned)):
         yield say("The pinned model's classes seem to be in another order; swap to set it.")
     match page.provenance(pinned)[0], page.provenance(study)[0]:
-        case True, True:
+        case "training", "training":
             yield say("Both models were trained on these rows, so compare them on new ones.")
-        case True, False:
+        case ("part", _) | (_, "part"):
+            yield say(
+                "Either model may have been trained on these rows, so compare them on new ones."
+            )
+        case "training", "other":
             yield say("The pinned model was trained on these rows, which favours it.")
-        case False, True:
+        case "other", "training":
             yield say("The current model was trained on these rows, which favours it.")
 
 

@@ -35,7 +35,7 @@ from logitlab.kit.page import EFFECTS, EVALUATION, HOW_IT_WORKS, MODEL, PREDICT,
 from logitlab.kit.page_model import Download, PageModel
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import AnyStudy, Study
-from logitlab.kit.trained_page import TrainedPage
+from logitlab.kit.trained_page import RowMatch, TrainedPage
 from logitlab.reading.table import Table
 from logitlab.text.message import Message, say
 
@@ -133,8 +133,8 @@ class XGBoostPage(TrainedPage):
     def description(self, study: AnyStudy) -> tuple[Message, Message]:
         return size_sentence(trained_of(study)), missing_data_note(study.data)
 
-    def provenance(self, study: Study) -> tuple[bool, Message]:
-        return replay_in(study).rows == "training", score_caveat(study)
+    def provenance(self, study: Study) -> tuple[RowMatch, Message]:
+        return replay_in(study).rows, score_caveat(study)
 
 
 TRAINED_PAGE = XGBoostPage(

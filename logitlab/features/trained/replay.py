@@ -23,14 +23,13 @@ from logitlab.features.boosting.model import BoostedModel, costs_by_round
 from logitlab.features.boosting.training import TrainingRun, TreeOptions, TreeRows
 from logitlab.features.trained.file.read import NATIVE_CATEGORY, TrainedFile
 from logitlab.features.trained.size import check_replaying, summary_of
+from logitlab.kit.trained_page import RowMatch
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset
 
 FEWEST_TREES_CHECKED = 20  # enough to say that no node has more cover than these rows give it
 
-# With "part", the covers are too small for these rows, but some of them could have made them.
-RowMatch = Literal["training", "part", "other"]
 # Why there is no arithmetic: the rows; a model whose formulas are not ours; or its leaves.
 Obstacle = Literal["rows", "dart", "forest", "two logits"] | Failure
 

@@ -1,9 +1,10 @@
 """Replaying a study's trained model, and saying what that showed about its rows and settings."""
 
 from core.boosting.replay import Recovered
-from logitlab.features.trained.replay import Obstacle, Replay, RowMatch, replay_of
+from logitlab.features.trained.replay import Obstacle, Replay, replay_of
 from logitlab.features.trained.trained_trees import trained_of
 from logitlab.kit.study import AnyStudy, Study
+from logitlab.kit.trained_page import RowMatch
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import number, percent
 

@@ -99,6 +99,13 @@ def test_a_model_that_has_seen_the_rows_is_said_to_be_favoured():
     assert "Both models were trained on these" in sentence(compared(rows(), target="churn").scene)
 
 
+def test_a_subsampled_model_is_not_taken_for_one_that_never_saw_the_rows():
+    frame = customers()
+    deeper = classifier(frame[COLUMNS["old"]], frame.churn, max_depth=6, subsample=0.8)
+    tab = compared(rows(), target="churn").open_model(File("deeper.json", saved(deeper)))
+    assert "Either model may have been trained on these rows" in sentence(tab.scene)
+
+
 def test_the_pinned_file_is_in_a_link_only_once_it_is_included():
     tab = compared(target="churn").include_data()
     assert not tab.address.keys() & {"pinned_trees", "pinned_store"}

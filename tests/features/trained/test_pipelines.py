@@ -159,6 +159,20 @@ def test_rules_are_true_of_the_files_own_values(sparse):
     assert kinds >= {"below", "levels", "blank"}
 
 
+def test_the_table_of_nodes_sends_a_missing_value_where_the_pipeline_does():
+    frame, missing = customers(), pd.DataFrame(np.nan, [0], NUMBERS)
+    pipeline = behind(SimpleImputer(), StandardScaler()).fit(frame[NUMBERS], frame.churn)
+    lab, (leaves,) = (
+        logitlab.explore(trained=pipeline),
+        pipeline[-1].apply(pipeline[:-1].transform(missing)),
+    )
+    for round_number, leaf in enumerate(leaves, 1):
+        next_node, node = lab.view("tree", round=round_number).table("Node")["If missing"], 0
+        while pd.notna(next_node[node]):
+            node = next_node[node]
+        assert node == leaf
+
+
 @pytest.mark.parametrize("sparse", [False, True])
 def test_shap_values_are_xgboosts_summed_by_column(sparse):
     pipeline, X = usual_pipeline(sparse=sparse), predictors(customers(60, 1))

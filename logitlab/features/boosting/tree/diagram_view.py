@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import plotly.graph_objects as go
 
 from logitlab.errors import DataError
@@ -246,6 +247,8 @@ def _with_exports(
 
 def _node_rows(tree: NamedTree) -> Iterator[list[Cell]]:
     """Each node's cells under `NODE_HEADER`, and its number of rows if that is known."""
+    # A trained model's pipeline or dummies may fill a missing value before the trees see it.
+    missing = tree.schema.transform(np.full((1, len(tree.schema.features)), np.nan))
     for node in sorted(tree.tree.surviving()):
         facts = tree.nodes[node]
         cases = [tree.cases(node)] if isinstance(tree, GrownTree | CountedTree) else []
@@ -255,7 +258,8 @@ def _node_rows(tree: NamedTree) -> Iterator[list[Cell]]:
         rule = tree.rules[node]
         name = tree.schema.features[tree.schema.terms[rule.column].feature].name
         split = split_words(tree, node), name, rule.threshold if rule.kind == "below" else None
-        children = *tree.answers(node), tree.tree.children(node)[0 if facts["missing_left"] else 1]
+        if_missing = tree.tree.children(node)[0 if tree.tree.goes_left(node, missing)[0] else 1]
+        children = *tree.answers(node), if_missing
         yield [node, *split, *children, facts["gain"], facts["cover"], None, *cases]
 
 
