@@ -25,6 +25,8 @@ def frames_in(blocks: Sequence[Block]) -> Iterator[pd.DataFrame]:
 
 
 def frame_of(table: TextTable) -> pd.DataFrame:
+    if isinstance(table, PaperTable) and table.numbers:
+        return frame_of(table.numbers)
     columns = [
         column
         for place, name in enumerate(table.header)

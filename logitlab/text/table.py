@@ -30,3 +30,4 @@ class PaperTable(TextTable):
     methods: Message
     indented: frozenset[int] = frozenset()  # the rows that belong to the one above them
     headings: frozenset[int] = frozenset()  # the rows that begin a part
+    numbers: TextTable | None = None  # one to a cell, if its own cells hold several

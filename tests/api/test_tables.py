@@ -200,5 +200,8 @@ def test_a_trees_figure_has_every_node(depth, tab):
 
 def test_table_one_comes_out_of_any_model():
     frame = pd.DataFrame({"smoker": ["no", "yes", "yes"] * 20, "y": ["ill", "well"] * 30})
+    frame["age"] = np.arange(60) % 7 * 5.5 + 20
     (table,) = explore(frame, "y").view("table1").tables
-    assert table.select_dtypes("number").iloc[-1, :2].tolist() == pytest.approx([40, 2 / 3])
+    assert table.loc[("smoker", "yes, n")].tolist() == [40, 20, 20]
+    assert table.loc[("smoker", "no, share"), "Overall"] == pytest.approx(1 / 3)
+    assert table.loc[("age", "SD"), "Overall"] == pytest.approx(frame.age.std())

@@ -14,7 +14,7 @@ from logitlab.preparing.feature import Feature
 from logitlab.preparing.filtering import kept_note
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, verbatim, with_minus
-from logitlab.text.table import PaperTable
+from logitlab.text.table import Cell, PaperTable, TextTable
 
 MOST_CATEGORIES = 20
 NO_VALUE = "–"
@@ -38,7 +38,7 @@ def table_one(study: Study) -> PaperTable:
         for name, cases in zip((say("Overall"), *data.titles), sizes, strict=True)
     ]
     rows: list[Row] = []
-    headings = set()
+    headings, numbers = set(), list[list[Cell]]()
     for feature, found in zip(data.features, summaries(data), strict=True):
         if feature.name in noise:
             continue
@@ -47,6 +47,10 @@ def table_one(study: Study) -> PaperTable:
         title = verbatim("{name}, n (%)", name=feature.name) if is_counted else feature.title
         rows.append([title, *[""] * len(sizes)])
         rows += (_category_rows if is_counted else _number_rows)(feature, found)
+        by_column = [_statistics(feature, each) for each in found]
+        numbers += (
+            [feature.name, name, *(each[name] for each in by_column)] for name in by_column[0]
+        )
         if found[0].missing:
             rows.append([say("Missing, n"), *(f"{each.missing:,}" for each in found)])
     return PaperTable(
@@ -55,7 +59,22 @@ def table_one(study: Study) -> PaperTable:
         methods=sentences(kept_note(study.table), _methods(data)),
         headings=frozenset(headings),
         indented=frozenset(range(len(rows))) - headings,
+        numbers=TextTable(
+            [say("Characteristic"), say("Statistic"), say("Overall"), *data.titles], numbers
+        ),
     )
+
+
+def _statistics(feature: Feature, found: Summary) -> dict[Message, float]:
+    values: dict[Message, float] = {}
+    for category, cases, share in zip(found.categories, found.cases, found.shares, strict=True):
+        name = feature.describe(category)
+        values[verbatim("{name}, n", name=name)] = cases
+        values[say("{name}, share", name=name)] = share
+    if not values:
+        names = (say("Mean"), verbatim("SD"), verbatim("Q1"), say("Median"), verbatim("Q3"))
+        values = dict(zip(names, (found.mean, found.sd, *found.quartiles), strict=True))
+    return values | {say("Missing, n"): found.missing}
 
 
 def _category_rows(feature: Feature, found: Sequence[Summary]) -> Iterator[Row]:
