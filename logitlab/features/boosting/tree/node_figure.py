@@ -38,7 +38,7 @@ from logitlab.text.table import Cell
 FEW_ROWS = 12
 THRESHOLD = say_as("of a split", "Threshold")
 COVER_RESULTS = {True: say("allowed"), False: say("too little cover")}
-HEIGHT = 260
+HEIGHT, NAMES_HEIGHT = 260, 60
 WHOLE_HEIGHT = AxisIntervals(np.array([-1.0, 2.0]), np.array([True]))  # of a probability axis
 Span = tuple[float, float]
 
@@ -181,7 +181,7 @@ def _rectangles(spans: list[tuple[Span, Span]], width: float, **look: str | floa
     return line(x, y, colour=ACCENT, width=width, hoverinfo="skip") | look
 
 
-def as_thumbnail(surface: go.Figure) -> go.Figure:
+def as_thumbnail(surface: go.Figure, plane: Plane) -> go.Figure:
     """The surface for a narrow column: small points, and no legend, since the tree has one."""
     # Plotly's own setters would take longer than the rest of the view.
     surface._layout |= {
@@ -189,6 +189,11 @@ def as_thumbnail(surface: go.Figure) -> go.Figure:
         "showlegend": False,
         "margin": {"l": 36, "r": 4, "t": 22, "b": 34},
     }
+    if len(plane.axes[0].labels) > 3:  # at a slant, Plotly would leave out every second name
+        surface._layout["xaxis"] |= {"tickangle": -90, "tickfont": {"size": 10}}
+        surface._layout["height"] += NAMES_HEIGHT
+    if len(plane.axes) == 2:
+        surface._layout["yaxis"]["title"]["text"] = in_two_lines(plane.axes[1].column.title, 150)
     for trace in surface._data:
         if trace.get("showscale"):
             trace["showscale"] = False

@@ -142,7 +142,7 @@ def node_panel(
         return [*words]
     region = region_of(tree, node, study.plane, study.data.values)
     surface = model_surface(study, model, "", *region_traces(study.plane, region))
-    return [Charts([as_thumbnail(surface)]), *words, Words(_region_words(region))]
+    return [Charts([as_thumbnail(surface, study.plane)]), *words, Words(_region_words(region))]
 
 
 def _under_the_diagram(study: AnyStudy, growth: Growth) -> Iterator[Block]:
