@@ -54,6 +54,11 @@ def leaves_of(nodes: Array, level_keys: Array, X: Floats32) -> Array:
 class TrainedEnsemble(Ensemble):
     """An ensemble from XGBoost. Its nodes are numbered breadth first, and none is pruned."""
 
+    @property
+    def splits(self) -> Array:
+        """The nodes of all the trees that are not leaves."""
+        return np.concatenate([tree.nodes[tree.nodes["splits"]] for tree in self.trees])
+
     def add_tree(self, tree: Tree, X: Floats32, log_odds: Floats) -> None:
         """Adds in float32 as XGBoost does: over a thousand trees, float64 would drift from it."""
         added = (self.output_scale * tree.nodes["output"]).astype(np.float32)

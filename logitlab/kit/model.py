@@ -1,7 +1,7 @@
 """What surfaces, scores and exports ask of a model; and its refits and held-out predictions."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from logitlab.preparing.splitting import REFITTED, Part
 from logitlab.text.message import Message, say
 
 AGREEMENT = 1e-5  # the largest difference in probability that counts as none
+
+# Whether a trained model learnt from the given rows. With "part", it may have from some of them.
+RowMatch = Literal["training", "part", "other"]
 
 
 Means = Callable[[int, Floats], Floats]  # a feature and its points → (points, classes)

@@ -1,64 +1,41 @@
 """What the app asks of the feature that shows trained models."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Offer
 from logitlab.kit.files import File
+from logitlab.kit.model import RowMatch
 from logitlab.kit.page import Need, Page
 from logitlab.kit.setting_types import Settings, SomeSettings
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.reading.table import Table
 from logitlab.text.message import Message
 
-# Whether a model was trained on the given rows. With "part", some of them could have trained it.
-RowMatch = Literal["training", "part", "other"]
-
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class TrainedPage(Page[Any], ABC):
+class TrainedPage(Page[Any]):
     """The page of a trained model. It replaces the page of the same name while one is loaded."""
 
     of_one_model: SomeSettings  # forgotten when another model is uploaded
-
-    @abstractmethod
-    def recognises(self, content: bytes) -> bool:
-        """Whether an upload looks like a model, and not a table."""
-
-    @abstractmethod
-    def check(self, model: File) -> None:
-        """Raises DataError if the file cannot be read as a model."""
-
-    @abstractmethod
-    def read_table(self, model: File, file: File, settings: Settings) -> Table:
-        """Reads rows for the model. Its columns' names settle what a row or two leave open."""
-
-    @abstractmethod
-    def open(self, model: File, name: str, table: Table | None, settings: Settings) -> AnyStudy:
-        """The model's study on the table called `name`, if there is one. No target is guessed."""
-
-    @abstractmethod
-    def data_controls(self, table: Table, settings: Settings, study: AnyStudy) -> Iterable[Control]:
-        """The controls that match the model to a table, for the data panel."""
-
-    @abstractmethod
-    def offers(self, study: AnyStudy) -> list[Offer]: ...
-
-    @abstractmethod
-    def facts(self, study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
-        """The model's part of the JSON, and notes on it."""
-
-    @abstractmethod
-    def description(self, study: AnyStudy) -> tuple[Message, Message]:
-        """What the model is, and what more data would add."""
-
-    @abstractmethod
-    def provenance(self, study: Study) -> tuple[RowMatch, Message]:
-        """Whether the model learnt from these rows, and a sentence that says so."""
+    recognises: Callable[[bytes], bool]  # whether an upload looks like a model, and not a table
+    check: Callable[[File], object]  # raises DataError if the file cannot be read as a model
+    # From a model and a file, the file's rows. Its names settle what a row or two leave open.
+    read_table: Callable[[File, File, Settings], Table]
+    # From a model and any table with its name, the study. No target is guessed.
+    open: Callable[[File, str, Table | None, Settings], AnyStudy]
+    # The data panel's controls, which match the model to a table.
+    data_controls: Callable[[Table, Settings, AnyStudy], Iterable[Control]]
+    offers: Callable[[AnyStudy], list[Offer]]
+    # The model's part of the JSON, and notes on it.
+    facts: Callable[[AnyStudy], tuple[dict[str, Any], list[Message]]]
+    # What the model is, and what more data would add.
+    description: Callable[[AnyStudy], tuple[Message, Message]]
+    # Whether the model learnt from the study's rows, and a sentence that says so.
+    provenance: Callable[[Study], tuple[RowMatch, Message]]
 
     @cached_property
     def pinnable(self) -> SomeSettings:
@@ -71,7 +48,7 @@ class TrainedPage(Page[Any], ABC):
         return self.open(study.pinned_file, study.name, table, settings)
 
     def limited_to(self, given: Need) -> "TrainedPage":
-        """The page with only the tabs that need no more than is given. A lone tab has no group."""
+        """The page with only the tabs that need no more than is given."""
         met = get_args(Need)[: get_args(Need).index(given) + 1]
         tabs = {name: tab for name, tab in self.tabs.items() if tab.needs in met}
         return replace(self, tabs=tabs)

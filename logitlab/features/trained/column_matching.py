@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Floats
 from logitlab.errors import DataError
-from logitlab.features.trained.file.read import TrainedFile
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.preparing.feature import Feature
 from logitlab.reading.column import Column
 from logitlab.reading.labels import LabelKey, key_of_cell, label_key
@@ -22,8 +22,6 @@ from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 
 NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?")
-
-
 BLANK_DUMMIES = ("nan", "<NA>")  # what `dummy_na` calls its column
 IF_FROM_A_PIPELINE = say(
     "If it is the last step of a pipeline, open all of that: logitlab.save_pipeline(pipeline, X,"
@@ -124,8 +122,7 @@ def sources_by_name(trained: TrainedFile, table: Table, target: str | None) -> l
     free = {_name_key(name): each for name, each in table.columns.items() if name not in taken}
     matched = {name: ColumnSource(column) for name, column in whole.items()}
     if any(name not in whole for name in trained.names):  # only then are the trees searched
-        others = [trained.names[place] for place in _may_be_indicators(trained)]
-        matched |= _indicators([name for name in others if name not in whole], free)
+        matched |= _indicators([n for n in _may_be_indicators(trained) if n not in whole], free)
     if lacking := [name for name in trained.names if name not in matched]:
         raise DataError(
             _missing_columns_message(
@@ -188,18 +185,14 @@ def _whole_columns(names: Iterable[str], table: Table) -> dict[str, Column]:
     return matched
 
 
-def _may_be_indicators(trained: TrainedFile) -> list[int]:
+def _may_be_indicators(trained: TrainedFile) -> list[str]:
     """The columns that no tree splits as it would a count or an amount."""
-    excluded = np.zeros(len(trained.names), dtype=bool)
-    excluded[list(trained.categories)] = True
-    columns = np.array([each.column for each in trained.inputs])
-    for tree in trained.ensemble.trees:
-        cut = np.nan_to_num(tree.nodes["threshold"])
-        # Halfway, at 1, or, to part off blanks, just beyond the ends.
-        is_usual = (cut == 0.5) | (np.abs(cut - np.round(cut)) < 1e-4) & (np.abs(cut) < 2.1)
-        is_usual |= np.abs(cut) > 1e38
-        excluded[columns[tree.nodes["feature"][~is_usual | (cut == 2)]]] = True
-    return [int(place) for place in np.flatnonzero(~excluded)]
+    columns, cuts = trained.thresholds()
+    # An indicator is split halfway, at 1, or, to part off blanks, just beyond its ends.
+    is_usual = (cuts == 0.5) | np.isclose(cuts[:, None], [-2, -1, 0, 1, 2], 0, 1e-4).any(axis=1)
+    is_usual = is_usual & (cuts != 2) | (np.abs(cuts) > 1e38)
+    excluded = {*trained.categories, *columns[~is_usual].tolist()}
+    return [name for place, name in enumerate(trained.names) if place not in excluded]
 
 
 def _indicators(names: list[str], free: dict[str, Column]) -> dict[str, ColumnSource]:

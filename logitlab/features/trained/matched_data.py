@@ -9,7 +9,7 @@ from core.arrays import Floats, Ints
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.trained.column_matching import SpeltFeature
-from logitlab.features.trained.file.read import TrainedFile
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.matched_schema import schema_alone, schema_with
 from logitlab.kit.model import predictions
 from logitlab.limits.cache import cached

@@ -18,7 +18,8 @@ from logitlab.features.trained.column_matching import (
     sources_by_name,
     sources_by_position,
 )
-from logitlab.features.trained.file.read import INDICATOR, NATIVE_CATEGORY, Categories, TrainedFile
+from logitlab.features.trained.file.categories import INDICATOR, NATIVE_CATEGORY, Categories
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.pooling import BLANK, OTHER
 from logitlab.preparing.schema import Schema
@@ -148,11 +149,10 @@ def _group_per_level(feature: Feature) -> Grouping:
 
 def _learnt_fractions(trained: TrainedFile, index: int, column: Column) -> bool:
     """Whether the model's thresholds lie nearer to a hundredth of the column's percentages."""
-    if column.kind != "number" or column.numbers.unit != "%" or not trained.ensemble.trees:
+    if column.kind != "number" or column.numbers.unit != "%":
         return False
-    nodes = np.concatenate([tree.nodes for tree in trained.ensemble.trees])
-    columns = np.array([each.column for each in trained.inputs])[nodes["feature"]]
-    cuts = np.abs(nodes["threshold"][nodes["splits"] & (columns == index)])
+    columns, thresholds = trained.thresholds()
+    cuts = np.abs(thresholds[columns == index])
     sizes = np.abs(column.numbers.values[np.abs(column.numbers.values) > 0])
     return bool(len(cuts) and len(sizes) and 10 * np.median(cuts) < np.median(sizes))
 

@@ -29,14 +29,10 @@ from logitlab.features.trained.trained_tree_tab import TREE_TAB
 from logitlab.features.trained.trained_trees import TrainedTrees, contents_of, trained_of
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Words
-from logitlab.kit.controls import Control, Offer
-from logitlab.kit.files import File
 from logitlab.kit.page import EFFECTS, EVALUATION, HOW_IT_WORKS, MODEL, PREDICT, under
 from logitlab.kit.page_model import Download, PageModel
-from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import AnyStudy, Study
-from logitlab.kit.trained_page import RowMatch, TrainedPage
-from logitlab.reading.table import Table
+from logitlab.kit.trained_page import TrainedPage
 from logitlab.text.message import Message, say
 
 CANNOT_REFIT = say(
@@ -86,63 +82,47 @@ def _evaluation(study: Study) -> list[Block]:
     return [lead, picture, Words(score_caveat(study)), *rest]
 
 
-class XGBoostPage(TrainedPage):
-    def recognises(self, content: bytes) -> bool:
-        return looks_like_model(content)
-
-    def check(self, model: File) -> None:
-        contents_of(model, False)
-
-    def read_table(self, model: File, file: File, settings: Settings) -> Table:
-        return table_for(contents_of(model, settings[ALL_ROUNDS]), file, settings)
-
-    def open(self, model: File, name: str, table: Table | None, settings: Settings) -> AnyStudy:
-        return trained_study(TRAINED_PAGE, model, name, table, settings)
-
-    def data_controls(self, table: Table, settings: Settings, study: AnyStudy) -> Iterable[Control]:
-        return matching_controls(table, settings, study)
-
-    def offers(self, study: AnyStudy) -> list[Offer]:
-        return trained_offers(study)
-
-    def facts(self, study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
-        model = trained_of(study)
-        trained, schema, outline = model.contents, model.schema, summary_of(model.contents)
-        replay = replay_in(study) if isinstance(study, Study) else None
-        ranked = importance(model, "gain")
-        facts = {
-            "version": trained.version,
-            "objective": trained.objective,
-            "rounds_saved": trained.rounds_saved,
-            "rounds_used": trained.rounds_used,
-            "trees": len(trained.ensemble.trees),
-            "leaves": outline.leaves,
-            "depth": outline.depth,
-            "pipeline": trained.is_pipeline,
-            "by_position": model.by_position,
-            "columns": {term.name: schema.features[term.feature].name for term in schema.terms},
-            "importance": [
-                {"column": schema.features[place].name}
-                | {name: float(ranked.totals[name][place]) for name in ("gain", "cover", "count")}
-                for place in ranked.order
-            ],
-            "replay": replay and _replay_json(replay),
-        }
-        return {"trained": facts}, [replay_words(replay)] if replay else []
-
-    def description(self, study: AnyStudy) -> tuple[Message, Message]:
-        return size_sentence(trained_of(study)), missing_data_note(study.data)
-
-    def provenance(self, study: Study) -> tuple[RowMatch, Message]:
-        return replay_in(study).rows, score_caveat(study)
+def _facts(study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
+    model = trained_of(study)
+    trained, schema, outline = model.contents, model.schema, summary_of(model.contents)
+    replay = replay_in(study) if isinstance(study, Study) else None
+    ranked = importance(model, "gain")
+    facts = {
+        "version": trained.version,
+        "objective": trained.objective,
+        "rounds_saved": trained.rounds_saved,
+        "rounds_used": trained.rounds_used,
+        "trees": len(trained.ensemble.trees),
+        "leaves": outline.leaves,
+        "depth": outline.depth,
+        "pipeline": trained.is_pipeline,
+        "by_position": model.by_position,
+        "columns": {term.name: schema.features[term.feature].name for term in schema.terms},
+        "importance": [
+            {"column": schema.features[place].name}
+            | {name: float(ranked.totals[name][place]) for name in ("gain", "cover", "count")}
+            for place in ranked.order
+        ],
+        "replay": replay and _replay_json(replay),
+    }
+    return {"trained": facts}, [replay_words(replay)] if replay else []
 
 
-TRAINED_PAGE = XGBoostPage(
+TRAINED_PAGE: TrainedPage = TrainedPage(
     name="boosting",
     label=say("XGBoost"),
     title=say("XGBoost"),
     sample="moons",
     models=_models,
+    recognises=looks_like_model,
+    check=lambda model: contents_of(model, False),
+    read_table=table_for,
+    open=lambda *given: trained_study(TRAINED_PAGE, *given),
+    data_controls=matching_controls,
+    offers=trained_offers,
+    facts=_facts,
+    description=lambda study: (size_sentence(trained_of(study)), missing_data_note(study.data)),
+    provenance=lambda study: (replay_in(study).rows, score_caveat(study)),
     model_settings=(S.THRESHOLD, ALL_ROUNDS, AS_GIVEN),
     folded_settings=(S.THRESHOLD, ALL_ROUNDS, AS_GIVEN),
     preparing=MATCHING,

@@ -21,9 +21,10 @@ from core.linear.losses import targets_for
 from core.weighted_statistics import times
 from logitlab.features.boosting.model import BoostedModel, costs_by_round
 from logitlab.features.boosting.training import TrainingRun, TreeOptions, TreeRows
-from logitlab.features.trained.file.read import NATIVE_CATEGORY, TrainedFile
+from logitlab.features.trained.file.categories import NATIVE_CATEGORY
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.size import check_replaying, summary_of
-from logitlab.kit.trained_page import RowMatch
+from logitlab.kit.model import RowMatch
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset

@@ -3,8 +3,8 @@
 from core.boosting.replay import Recovered
 from logitlab.features.trained.replay import Obstacle, Replay, replay_of
 from logitlab.features.trained.trained_trees import trained_of
+from logitlab.kit.model import RowMatch
 from logitlab.kit.study import AnyStudy, Study
-from logitlab.kit.trained_page import RowMatch
 from logitlab.text.message import NOTHING, Message, say, sentences
 from logitlab.text.numbers import number, percent
 
@@ -51,10 +51,9 @@ SCORE_CAVEATS: dict[RowMatch, Message] = {
 
 
 def replay_words(replay: Replay) -> Message:
-    recovered = _recovered(replay.recovered) if replay.recovered else NOTHING
     return sentences(
         _row_match_words(replay),
-        recovered,
+        _recovered_words(replay.recovered) if replay.recovered else NOTHING,
         NO_ARITHMETIC[replay.obstacle] if replay.obstacle else NOTHING,
     )
 
@@ -76,7 +75,7 @@ def _row_match_words(replay: Replay) -> Message:
     )
 
 
-def _recovered(recovered: Recovered) -> Message:
+def _recovered_words(recovered: Recovered) -> Message:
     values = {"rate": number(recovered.learning_rate), "lam": number(recovered.reg_lambda)}
     if recovered.reg_alpha:
         return say(

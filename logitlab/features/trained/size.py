@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from logitlab.features.trained.file.read import TrainedFile
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.text import counts

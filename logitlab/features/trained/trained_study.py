@@ -1,21 +1,18 @@
 """Building the study of a trained model, and reading the table that goes with it."""
 
+import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel, importance
 from logitlab.features.scoring.new_file import LIKELY_ENCODINGS, SMALL_BYTES
 from logitlab.features.trained.checking.flow import GivenRows
-from logitlab.features.trained.checking.notes import (
-    drift_note,
-    preparation_note,
-    refuse_misread_rows,
-)
+from logitlab.features.trained.checking.notes import drift_or_refusal, preparation_notes
 from logitlab.features.trained.checking.verdict import judge_rows
 from logitlab.features.trained.column_matching import goes_by_position
-from logitlab.features.trained.file.read import TrainedFile
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.file.steps import as_missing
 from logitlab.features.trained.matched_data import (
     data_with_target,
@@ -31,7 +28,14 @@ from logitlab.kit.axes import most_informative_pair
 from logitlab.kit.files import File, dialect_of, shaped
 from logitlab.kit.named_values import in_codes, in_labels
 from logitlab.kit.setting_types import Setting, Settings, SomeSettings
-from logitlab.kit.study import AnyStudy, Study, axes_for, choices_of, with_found_columns
+from logitlab.kit.study import (
+    TYPE_CHECKING,
+    AnyStudy,
+    Study,
+    axes_for,
+    choices_of,
+    with_found_columns,
+)
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.filtering import check_filter
@@ -40,9 +44,9 @@ from logitlab.preparing.schema import Schema
 from logitlab.reading.file import read_table
 from logitlab.reading.header import ExpectedHeader
 from logitlab.reading.table import Dialect, Table
-from logitlab.text.message import NOTHING, Message, say
+from logitlab.text.message import NOTHING, Message, say, sentences
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # it leads to Plotly, which numbers may not import
     from logitlab.kit.trained_page import TrainedPage
 
 ZERO = re.compile(r"0(\.0*)?")
@@ -68,23 +72,25 @@ def trained_study(
         table, settings = _with_only_classes_labelled(table, settings, (*page.settings, S.POSITIVE))
     if table and settings[S.TARGET]:  # no row is held out, so their order in time plays no part
         settings = with_found_columns(table, settings).changed({S.TIME: None})
-    matched = _matched(trained, table, settings)
+    schema, whole = _matched(trained, table, settings)
+    reading = drift = NOTHING
     if table and not settings[AS_GIVEN]:
-        matched = _checked(matched, table, settings)
-    trained, schema, whole = matched.trained, matched.schema, matched.data
+        unchecked = BoostedModel(whole.key, schema, trained.ensemble)
+        trained, reading, drift = _checked(trained, unchecked, whole, table)
+        schema, whole = _matched(trained, table, settings)
     by_position = table is not None and goes_by_position(trained, table)
     position_note = schema.notes[0] if by_position else NOTHING
     data = whole.positive_last if isinstance(whole, Dataset) else whole
     model = TrainedTrees(
         key=f"trained on {data.key} {settings[AS_GIVEN]}",
-        schema=replace(schema, notes=tuple(filter(None, (matched.reading, *schema.notes)))),
+        schema=replace(schema, notes=tuple(filter(None, (reading, *schema.notes)))),
         ensemble=trained.ensemble,
         file=file,
         contents=trained,
         by_position=by_position,
         own_codes=own_codes,
         checks_rows=not settings[AS_GIVEN],
-        warnings=tuple(filter(None, (position_note, matched.reading, matched.drift))),
+        warnings=tuple(filter(None, (position_note, reading, drift))),
     )
     names, axes = data.feature_names, axes_for(data, settings, _axis_features(data, model))
     filled: dict[Setting[Any], Any] = {S.GIVEN: "nothing", S.FEATURES: None, S.X: None, S.Y: None}
@@ -110,7 +116,10 @@ def trained_study(
 def _with_zeros_missing(
     trained: TrainedFile, settings: Settings
 ) -> tuple[TrainedFile, tuple[str, ...]]:
-    """The model and its own codes. The code 0 is for the trees' inputs, which include dummies."""
+    """The model, and the missing-value codes that it applies itself.
+
+    The code 0 must reach the trees' inputs, which include dummies, so no table can apply it.
+    """
     zeros = tuple(each for each in settings.names(S.MISSING_CODES) if ZERO.fullmatch(each))
     return (_sparse(trained), zeros) if zeros and not trained.is_pipeline else (trained, ())
 
@@ -141,89 +150,65 @@ def _axis_features(data: Observations, model: BoostedModel) -> tuple[int, ...]:
     return tuple(importance(model, "gain").order)
 
 
-@dataclass(frozen=True)
-class _Matched:
-    trained: TrainedFile
-    schema: Schema
-    data: Observations
-    reading: Message = NOTHING  # how the rows showed that they must be read
-    drift: Message = NOTHING
-
-
-def _matched(trained: TrainedFile, table: Table | None, settings: Settings) -> _Matched:
+def _matched(
+    trained: TrainedFile, table: Table | None, settings: Settings
+) -> tuple[Schema, Observations]:
     if table is None:
-        return _Matched(trained, *data_without_rows(trained))
+        return data_without_rows(trained)
     check_filter(table)
     check_predicting(trained, table.rows)
     if not goes_by_position(trained, table):
         settings = settings.changed({S.FEATURES: None})
     if settings[S.TARGET] is None:
-        return _Matched(trained, *data_without_target(trained, table, settings[S.FEATURES]))
-    order = settings.names(S.CLASS_ORDER)
-    return _Matched(trained, *data_with_target(trained, table, choices_of(settings), order))
-
-
-def _checked(matched: _Matched, table: Table, settings: Settings) -> _Matched:
-    """The match as the rows' flow through the trees corrects it. Raises DataError if in doubt."""
-    model = BoostedModel(matched.data.key, matched.schema, matched.trained.ensemble)
-    trained, reading, drift = _reading(matched.trained, model, matched.data, table)
-    return replace(_matched(trained, table, settings), reading=reading, drift=drift)
+        return data_without_target(trained, table, settings[S.FEATURES])
+    return data_with_target(trained, table, choices_of(settings), settings.names(S.CLASS_ORDER))
 
 
 @cached
-def _reading(
+def _checked(
     trained: TrainedFile, model: BoostedModel, data: Observations, table: Table
 ) -> tuple[TrainedFile, Message, Message]:
-    """The model with any steps that the rows settle, a note on those, and one on drift."""
+    """The model with any steps that the rows settle, a note on those, and a note on drift.
+
+    Raises DataError if the rows seem to be prepared otherwise than in training.
+    """
     y = data.positive_last.y if isinstance(data, Dataset) else None
     factors = [table.columns[each.name].factor or 1 for each in data.features]
     rows = GivenRows(trained, model.schema, data.values * factors, data.weights_of(data.train), y)
     verdict = judge_rows(rows)
     if verdict.settled:
         prepared = trained.with_steps(verdict.settled.steps(rows))
-        return prepared, preparation_note(rows, verdict.settled), NOTHING
-    refuse_misread_rows(rows, verdict)
-    return trained, NOTHING, drift_note(rows, verdict)
+        return prepared, sentences(*preparation_notes(rows, verdict.settled)), NOTHING
+    return trained, NOTHING, drift_or_refusal(rows, verdict)
 
 
-def table_for(trained: TrainedFile, file: File, settings: Settings) -> Table:
-    """As `table_of`, but also right for a row or two, which say little of how they are written."""
-    wanted = dialect_of(settings)
+def table_for(model: File, file: File, settings: Settings) -> Table:
+    """The file's table. The model's names help to read a row or two, which say little."""
+    trained, wanted = contents_of(model, settings[ALL_ROUNDS]), dialect_of(settings)
     prefixes = (name[: cut.start()] for name in trained.names for cut in re.finditer("[_=]", name))
     expected = ExpectedHeader(names=(*trained.names, *prefixes), header_rows=1)
-    try:
-        first = _read(file, wanted, expected)
-    except DataError as error:
-        wanted = _for_lone_column(trained, file, wanted, expected, error)
-        first = _read(file, wanted, expected)
-    others: list[Dialect] = []
-    if wanted.encoding is None and first.encoding_note and len(file.content) <= SMALL_BYTES:
-        others = [replace(wanted, encoding=each) for each in LIKELY_ENCODINGS]
 
-    def level_count(dialect: Dialect) -> float:
-        """Labels that are misread are added to the model's own levels."""
+    def misfit(dialect: Dialect) -> float:
+        """The number of levels, to which misread labels add. Infinite if columns are lacking."""
         try:
             table = shaped(_read(file, dialect, expected), settings)
             return sum(len(each.levels) for each in schema_with(trained, table).features)
         except DataError:
-            return float("inf")
+            return math.inf
 
-    best = min([wanted, *others], key=level_count) if others else wanted
-    return _read(file, best, expected)
+    try:
+        table = _read(file, wanted, expected)
+    except DataError:  # a lone column has no separator, but may be all that the model needs
+        wanted = replace(wanted, separator=wanted.separator or "tab")
+        if misfit(wanted) == math.inf:
+            raise
+        table = _read(file, wanted, expected)
+    if wanted.encoding is None and table.encoding_note and len(file.content) <= SMALL_BYTES:
+        others = (replace(wanted, encoding=each) for each in LIKELY_ENCODINGS)
+        return _read(file, min(wanted, *others, key=misfit), expected)
+    return table
 
 
 @cached
 def _read(file: File, dialect: Dialect, expected: ExpectedHeader) -> Table:
     return read_table(file.content, dialect, expected)
-
-
-def _for_lone_column(
-    trained: TrainedFile, file: File, wanted: Dialect, expected: ExpectedHeader, refusal: DataError
-) -> Dialect:
-    """A file with no separator is refused, unless its one column is all that the model needs."""
-    lone = replace(wanted, separator=wanted.separator or "tab")
-    try:
-        schema_with(trained, _read(file, lone, expected))
-    except DataError:
-        raise refusal from None
-    return lone

@@ -7,9 +7,11 @@ import numpy as np
 from core.arrays import Floats, Ints
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.trained.checking.flow import GivenRows
-from logitlab.features.trained.checking.notes import drift_note, refuse_misread_rows
+from logitlab.features.trained.checking.notes import drift_or_refusal
 from logitlab.features.trained.checking.verdict import judge_rows
-from logitlab.features.trained.file.read import INDICATOR, TrainedFile, read_trained
+from logitlab.features.trained.file.categories import INDICATOR
+from logitlab.features.trained.file.contents import TrainedFile
+from logitlab.features.trained.file.read import read_trained
 from logitlab.features.trained.size import check_predicting
 from logitlab.kit.files import File
 from logitlab.kit.study import AnyStudy
@@ -41,9 +43,7 @@ class TrainedTrees(BoostedModel):
             return NOTHING
         check_predicting(self.contents, len(values))
         rows = GivenRows(self.contents, self.schema, values)
-        verdict = judge_rows(rows)
-        refuse_misread_rows(rows, verdict)
-        return drift_note(rows, verdict)
+        return drift_or_refusal(rows, judge_rows(rows))
 
     def _logits(self, values: Floats, rows: Ints | None) -> Floats:
         check_predicting(self.contents, len(values if rows is None else rows))

@@ -7,7 +7,8 @@ import pandas as pd
 import xgboost as xgb
 
 from logitlab.features.boosting.model import BoostedModel
-from logitlab.features.trained.file.read import TrainedFile, read_trained
+from logitlab.features.trained.file.contents import TrainedFile
+from logitlab.features.trained.file.read import read_trained
 from logitlab.features.trained.matched_data import dataset_with
 from logitlab.features.trained.matched_schema import schema_with
 from logitlab.preparing.choices import Choices

@@ -10,7 +10,7 @@ from scipy.special import rel_entr
 from core.arrays import Array, Floats, Floats32, Ints
 from core.linear.losses import targets_for
 from core.weighted_statistics import Weights, counts_at, times
-from logitlab.features.trained.file.read import TrainedFile
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.replay import covers_match, tree_sums
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.terms import Amount
@@ -37,8 +37,8 @@ class GivenRows:
     @cached_property
     def splits(self) -> dict[int, Array]:
         """The splits by a threshold, for each term that has any."""
-        nodes = np.concatenate([tree.nodes for tree in self.trained.ensemble.trees])
-        nodes = nodes[nodes["splits"] & ~np.isnan(nodes["threshold"])]
+        nodes = self.trained.ensemble.splits
+        nodes = nodes[~np.isnan(nodes["threshold"])]
         return {j: nodes[nodes["feature"] == j] for j in np.unique(nodes["feature"]).tolist()}
 
     @cached_property

@@ -42,33 +42,39 @@ def evidence_of_missing(rows: GivenRows, code: float, flow: Flow) -> Evidence:
     is_worse = (after - before).max() > DECISIVE and after.sum() > before.sum()
     # These had missing values in training and have none here. Where XGBoost met none, it sends them
     # the same way at every split.
-    lacking = [
+    had_missing = [
         j
         for j in holding
         if not np.isnan(rows.X[:, j]).any()
-        and (np.ptp(rows.splits[j]["missing_left"].astype(int)) or _is_blind_indicator(rows, j))
+        and (
+            np.ptp(rows.splits[j]["missing_left"].astype(int)) or _only_splits_off_missing(rows, j)
+        )
     ]
-    if is_better and lacking:
+    if is_better and had_missing:
         return "settled"
     if code == 0:
-        blind = [j for j in holding if _is_blind_indicator(rows, j) and (is_better or j in lacking)]
-        if any(rows.schema.terms[j].group is not None and j in lacking for j in blind):
+        unsplit = [
+            j
+            for j in holding
+            if _only_splits_off_missing(rows, j) and (is_better or j in had_missing)
+        ]
+        if any(rows.schema.terms[j].group is not None and j in had_missing for j in unsplit):
             return "settled"  # a dummy is missing in no other way
-        return "suspected" if blind and not is_worse else None
-    if lacking and all(_stands_apart(rows, j, code) for j in lacking):
+        return "suspected" if unsplit and not is_worse else None
+    if had_missing and all(_is_far_from_splits(rows, j, code) for j in had_missing):
         return "suspected" if is_worse else "settled"
     fits = after.sum() < GOOD_FIT * np.isin(recoded.term, holding).sum()
     return "suspected" if is_better and fits else None
 
 
-def _is_blind_indicator(rows: GivenRows, term: int) -> bool:
+def _only_splits_off_missing(rows: GivenRows, term: int) -> bool:
     """Whether a term of 0 and 1 is only split to part off missing values, just beyond 1."""
     cuts = np.abs(rows.splits[term]["threshold"])
     is_beyond = np.isclose(cuts, 2, atol=1e-4) & (cuts > 2) | (cuts < 1e-4) | (cuts > 1e30)
     return bool(is_beyond.all() and np.isin(rows.present(term), (0, 1)).all())
 
 
-def _stands_apart(rows: GivenRows, term: int, code: float) -> bool:
+def _is_far_from_splits(rows: GivenRows, term: int, code: float) -> bool:
     """Whether the code lies far from the term's thresholds, so that no split was made for it."""
     cuts = rows.splits[term]["threshold"]
     cuts, x = cuts[np.abs(cuts) < 1e30], rows.present(term)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from logitlab.errors import DataError
 from logitlab.features.trained.checking.category_codes import Numbering, codes_of
 from logitlab.features.trained.checking.flow import GivenRows
-from logitlab.features.trained.checking.preparations import Preparation, Scaling
+from logitlab.features.trained.checking.preparations import Filling, Preparation
 from logitlab.features.trained.checking.scales import OtherScale
 from logitlab.features.trained.checking.verdict import Verdict
 from logitlab.text.lists import listed, quoted
@@ -13,13 +13,7 @@ from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sent
 from logitlab.text.numbers import number
 
 MOST_DETAILED = 2
-SCALERS: dict[Scaling | None, Phrase] = {
-    "standard": "StandardScaler",
-    "sample standard": "(x − mean) / std",
-    "min-max": "MinMaxScaler",
-    "robust": "RobustScaler",
-    "max-abs": "MaxAbsScaler",
-}
+FILLS: dict[Filling, Phrase] = {"median": say("the median"), "mean": say("the mean"), "zero": "0"}
 OVERRULE = say("If the rows are right, turn on “Score the rows as they are” (--as-given).")
 SAVE_THE_PIPELINE = say(
     "If a pipeline scaled them, open all of it: logitlab.save_pipeline(pipeline, X,"
@@ -36,27 +30,21 @@ def _holding(rows: GivenRows, code: float) -> Message:
     return listed(_columns(rows, rows.holding(code)))
 
 
-def preparation_note(rows: GivenRows, found: Preparation) -> Message:
-    """The sentences that say how the rows are read, and why."""
-    return sentences(*_preparation_sentences(rows, found))
-
-
-def _preparation_sentences(rows: GivenRows, found: Preparation) -> Iterator[Message]:
+def preparation_notes(rows: GivenRows, found: Preparation) -> Iterator[Message]:
+    """Yields the sentences that say how the rows are read, and why."""
     if found.scaled:
         yield say(
             "The model was trained on these rows after scaling {columns} with {scaler}, so that is"
             " done here too. Its thresholds are shown in the data's own units.",
             columns=listed(_columns(rows, found.scaled)),
-            scaler=SCALERS[found.scaling],
+            scaler=found.scaling,
         )
     if found.filled:
         yield say(
             "The model was trained on these rows with the missing values of {columns} filled with"
             " {fill}, so that is done here too.",
             columns=listed(_columns(rows, found.filled)),
-            fill={"median": say("the median"), "mean": say("the mean")}.get(
-                found.filling or "", "0"
-            ),
+            fill=FILLS[found.filling],
         )
     if found.missing == 0:
         yield say(
@@ -73,8 +61,8 @@ def _preparation_sentences(rows: GivenRows, found: Preparation) -> Iterator[Mess
         )
 
 
-def refuse_misread_rows(rows: GivenRows, verdict: Verdict) -> None:
-    """Raises DataError unless the model, as it stands, means these rows."""
+def drift_or_refusal(rows: GivenRows, verdict: Verdict) -> Message:
+    """A note on any drift. Raises DataError if the rows seem not to be prepared as in training."""
     settled = verdict.settled
     code = settled.missing if settled else verdict.suspected_missing
     if verdict.other_scales:
@@ -102,7 +90,7 @@ def refuse_misread_rows(rows: GivenRows, verdict: Verdict) -> None:
             columns=_holding(rows, code),
         )
     else:
-        return
+        return _drift_note(rows, verdict.drifted)
     raise DataError(sentences(say("Nothing was scored."), fault, OVERRULE))
 
 
@@ -148,15 +136,15 @@ def _scale_fault(rows: GivenRows, found: tuple[OtherScale, ...]) -> Message:
     return sentences(lead, *details, advice)
 
 
-def drift_note(rows: GivenRows, verdict: Verdict) -> Message:
-    if not verdict.drifted:
+def _drift_note(rows: GivenRows, drifted: tuple[int, ...]) -> Message:
+    if not drifted:
         return NOTHING
     drift = say(
         "These rows differ from the model's training rows in {columns}, as after drift or in a"
         " subgroup. They are scored as they are, so check the model's accuracy on them.",
-        columns=listed(_columns(rows, verdict.drifted)),
+        columns=listed(_columns(rows, drifted)),
     )
-    if not (coded := [j for j in verdict.drifted if codes_of(rows, j)]):
+    if not (coded := [j for j in drifted if codes_of(rows, j)]):
         return drift
     doubt = say(
         "If the numbers in {columns} stand for categories, check that they are those of training.",

@@ -1,10 +1,12 @@
 """Reading and checking what a saved pipeline holds beside its classifier."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 from logitlab.errors import DataError
+from logitlab.features.trained.file.categories import Categories
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.file.document import (
     DamagedModelError,
     Document,
@@ -20,14 +22,6 @@ FORMAT = 1
 MOST_STEPS, MOST_LEVELS = 50, 10_000  # of one input, and of one column
 
 
-@dataclass(frozen=True, kw_only=True)
-class SavedPipeline:
-    names: tuple[str, ...]  # of the data's columns
-    levels: dict[int, tuple[str, ...]]  # of those that it encodes
-    inputs: tuple[Input, ...]
-    classes: tuple[str, ...]  # none if they were not named
-
-
 def check_format(pipeline: Document) -> None:
     if read_field(pipeline, "format", int) > FORMAT:
         raise DataError(
@@ -35,8 +29,36 @@ def check_format(pipeline: Document) -> None:
         )
 
 
-def read_pipeline(pipeline: Document, inputs: int, classes: int) -> SavedPipeline:
-    """The steps before a classifier that has so many inputs and classes."""
+def behind_steps(classifier: TrainedFile, pipeline: Document) -> TrainedFile:
+    """The classifier as one that takes the data's columns, through the pipeline's steps."""
+    names, levels = _columns(pipeline)
+    inputs = [_input(each, len(names), levels) for each in read_field(pipeline, "inputs", list)]
+    _require(len(inputs) == len(classifier.inputs), "inputs")
+    class_names = _distinct(pipeline, "classes")
+    _require(len(class_names) in (0, classifier.classes), "classes")
+    types, categories = [""] * len(names), {at: Categories(each) for at, each in levels.items()}
+    for place, each in enumerate(inputs):
+        if place in classifier.categories:  # XGBoost's own categories pass through as they are
+            _require(not each.steps, "steps")
+            categories[each.column] = classifier.categories[place]
+        if not each.steps:
+            types[each.column] = classifier.types[place]
+    return replace(
+        classifier,
+        inputs=tuple(
+            replace(own, column=each.column)
+            for own, each in zip(classifier.inputs, inputs, strict=True)
+        ),
+        names=names,
+        types=tuple(types),
+        categories=categories,
+        class_names=class_names,
+        is_pipeline=True,
+    ).with_steps([each.steps for each in inputs])
+
+
+def _columns(pipeline: Document) -> tuple[tuple[str, ...], dict[int, tuple[str, ...]]]:
+    """The names of the data's columns, and the levels of those that the pipeline encodes."""
     columns = read_field(pipeline, "columns", list)
     sizes.check_model_columns(len(columns))
     names = _distinct({"name": [read_field(each, "name", str) for each in columns]}, "name")
@@ -53,15 +75,7 @@ def read_pipeline(pipeline: Document, inputs: int, classes: int) -> SavedPipelin
                     limit=MOST_LEVELS,
                 )
             )
-    saved, class_names = read_field(pipeline, "inputs", list), _distinct(pipeline, "classes")
-    _require(len(saved) == inputs, "inputs")
-    _require(len(class_names) in (0, classes), "classes")
-    return SavedPipeline(
-        names=names,
-        levels=levels,
-        inputs=tuple(_input(each, len(names), levels) for each in saved),
-        classes=class_names,
-    )
+    return names, levels
 
 
 def _require(is_sound: bool, name: str) -> None:

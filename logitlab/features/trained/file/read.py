@@ -2,18 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any, Literal
+from collections.abc import Iterator
+from typing import Literal
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.boosting.trained import TrainedEnsemble
-from core.boosting.tree import CODES
 from logitlab.errors import DataError
+from logitlab.features.trained.file.categories import read_categories
+from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.file.document import (
     NOT_A_MODEL,
     DamagedModelError,
@@ -27,84 +25,18 @@ from logitlab.features.trained.file.document import (
     read_texts,
     too_many_trees,
 )
-from logitlab.features.trained.file.pipeline import check_format, read_pipeline
-from logitlab.features.trained.file.steps import Input, Step, as_missing
+from logitlab.features.trained.file.pipeline import behind_steps, check_format
+from logitlab.features.trained.file.steps import Input, as_missing
 from logitlab.features.trained.file.trees import read_trees, refuse_vector_leaves
-from logitlab.features.trained.file.units import in_data_units
 from logitlab.limits import sizes
-from logitlab.preparing.terms import Recoding
-from logitlab.text.lists import listed, quoted
+from logitlab.text.lists import quoted
 from logitlab.text.message import Message, say, sentences
 
-BYTE_OFFSETS_VERSION = [3, 4]
 RESIDUAL_COVER_VERSION = [3, 5]  # from which a softmax's cover is |y − p|
 NEWEST_TESTED = [3, 5]
-INDICATOR, NATIVE_CATEGORY = "i", "c"  # XGBoost's types for True and False, and for categories
 
 TWO_CLASSES = ("binary:logistic", "binary:logitraw", "reg:logistic")
 MANY_CLASSES = ("multi:softprob", "multi:softmax")
-
-
-@dataclass(frozen=True)
-class Categories:
-    """One column's levels, by code.
-
-    Before 3.4, XGBoost counts each name's characters, and then saves only so many bytes of all the
-    names together. So with letters beyond ASCII, the last names are lost.
-    """
-
-    names: tuple[str, ...]  # those that were saved whole
-    lost_lengths: tuple[int, ...] = ()  # of the others, in characters
-    remnant: bytes = b""  # how the first of the others begins
-
-    def __len__(self) -> int:
-        return len(self.names) + len(self.lost_lengths)
-
-    def completed_from(self, labels: set[str]) -> tuple[str, ...] | None:
-        """All the names, if the other labels, sorted, fit what is left of the lost ones."""
-        others = sorted(labels.difference(self.names))
-        names = (*self.names, *others)
-        fits = tuple(map(len, others)) == self.lost_lengths and list(names) == sorted(names)
-        return names if fits and "".join(others).encode().startswith(self.remnant) else None
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class TrainedFile:
-    key: str  # equal exactly when the file and the rounds in use are
-    ensemble: TrainedEnsemble  # with thresholds in the units of the data's columns
-    inputs: tuple[Input, ...]  # of the trees
-    recodings: tuple[Recoding | None, ...]  # by input
-    names: tuple[str, ...]  # of the data's columns; f0, f1… if the file has none
-    types: tuple[str, ...]  # XGBoost's "float", "int", "i" or "c"; "" if the file has none
-    categories: Mapping[int, Categories]  # by column
-    classes: int
-    class_names: tuple[str, ...] = ()  # only a pipeline's file can have them
-    is_pipeline: bool = False
-    objective: str
-    booster: Literal["gbtree", "dart"]
-    version: str
-    scale_pos_weight: float
-    best_iteration: int | None  # counted from 0, as XGBoost does
-    rounds_saved: int
-    rounds_used: int
-    # The ensemble has one tree an output in each of its rounds, and so this many for XGBoost's one.
-    steps_per_round: int
-    notes: tuple[Message, ...]
-
-    @property
-    def knows_its_steps(self) -> bool:
-        """Whether it is known what was done to the columns before training."""
-        return self.is_pipeline or any(each.steps for each in self.inputs)
-
-    def with_steps(self, steps: Sequence[Sequence[Step]]) -> "TrainedFile":
-        """The model with these steps before each input's own. Those must not change its units."""
-        inputs = tuple(
-            Input(each.column, (*first, *each.steps))
-            for each, first in zip(self.inputs, steps, strict=True)
-        )
-        ensemble, recodings = in_data_units(self.ensemble, inputs, self.categories)
-        key = f"{self.key} {hashlib.sha256(repr(steps).encode()).hexdigest()}"
-        return replace(self, key=key, ensemble=ensemble, inputs=inputs, recodings=recodings)
 
 
 def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
@@ -123,7 +55,7 @@ def read_trained(raw: bytes, *, all_rounds: bool = False) -> TrainedFile:
         advice = say("It could not be read; upgrade Logit Lab, or train with an earlier XGBoost.")
         raise DataError(sentences(_newer_version(version), advice)) from None
     if pipeline is not None:
-        return _behind_steps(trained, pipeline)
+        return behind_steps(trained, pipeline)
     return trained.with_steps([()] * len(trained.inputs))
 
 
@@ -136,32 +68,6 @@ def _newer_version(version: list[int]) -> Message:
     )
 
 
-def _behind_steps(classifier: TrainedFile, document: Document) -> TrainedFile:
-    """The classifier as one that takes the columns which its pipeline takes."""
-    pipeline = read_pipeline(document, len(classifier.inputs), classifier.classes)
-    types, categories = [""] * len(pipeline.names), {}
-    for place, each in enumerate(pipeline.inputs):
-        if place in classifier.categories:
-            if each.steps:
-                raise damaged_field("steps")
-            categories[each.column] = classifier.categories[place]
-        if not each.steps:
-            types[each.column] = classifier.types[place]
-    categories |= {column: Categories(levels) for column, levels in pipeline.levels.items()}
-    return replace(
-        classifier,
-        inputs=tuple(
-            replace(own, column=each.column)
-            for own, each in zip(classifier.inputs, pipeline.inputs, strict=True)
-        ),
-        names=pipeline.names,
-        types=tuple(types),
-        categories=categories,
-        class_names=pipeline.classes,
-        is_pipeline=True,
-    ).with_steps([each.steps for each in pipeline.inputs])
-
-
 def _classifier(
     document: Document, version: list[int], digest: str, all_rounds: bool
 ) -> TrainedFile:
@@ -172,24 +78,26 @@ def _classifier(
         read_field(learner, "objective", dict),
     )
     booster, model, weights = _booster(read_field(learner, "gradient_booster", dict))
-    loss = _supported(read_field(objective, "name", str))
+    loss = read_field(objective, "name", str)
+    if loss not in TWO_CLASSES + MANY_CLASSES:
+        raise DataError(_objective_refusal(loss))
     groups = _logit_count(shape, loss)
     names, types = _columns(learner, shape)
     called = names or [f"f{place}" for place in range(len(types))]
-    categories = _read_categories(model, types, called, version)
+    categories = read_categories(model, types, called, version)
     levels = np.array([len(categories.get(place, ())) for place in range(len(types))])
 
     documents = read_field(model, "trees", list)
     sizes.TREES.check(len(documents), too_many_trees)
     order = _tree_order(model, len(documents), groups)
-    scales, start = _scales(weights, len(documents)), _first_leaf(shape, loss, groups)
+    scales, start = _leaf_scales(weights, len(documents)), _first_leaf(shape, loss, groups)
     if groups == 2:  # a softmax of two logits is the sigmoid of their difference
         scales[order[..., 0]] *= -1
         start = start[1:] - start[:1]
     trees = read_trees(documents, scales, levels)
     best = _best_iteration(learner, len(order))
     used = len(order) if all_rounds or best is None else best + 1
-    missing = _missing(learner)
+    missing = _missing_value(learner)
     steps = () if missing is None else as_missing(missing)
     return TrainedFile(
         key=f"{digest} {used}",
@@ -217,10 +125,10 @@ def _classifier(
     )
 
 
-def _model_in(document: Document) -> Any:
+def _model_in(document: Document) -> Document:
     """The model's part of the document. A checkpoint has it beside a configuration."""
-    model = document.get("Model", document)
-    if "learner" not in read_field({"Model": model}, "Model", dict):
+    model = read_field(document, "Model", dict, document)
+    if "learner" not in model:
         raise DataError(NOT_A_MODEL)
     if "generic_param" in read_field(model, "learner", dict):
         raise DataError(
@@ -253,28 +161,24 @@ def _booster(saved: Document) -> tuple[Literal["gbtree", "dart"], Document, Floa
     return "gbtree", model, None
 
 
-def _supported(objective: str) -> str:
-    if objective in TWO_CLASSES + MANY_CLASSES:
-        return objective
+def _objective_refusal(objective: str) -> Message:
     if objective.startswith("rank:"):
-        refusal = say(
+        return say(
             "This is a ranking model ({objective}), and only classifiers can be opened; train one"
             " with binary:logistic or multi:softprob.",
             objective=quoted(objective),
         )
-    elif objective.startswith(("reg:", "count:", "survival:")):
-        refusal = say(
+    if objective.startswith(("reg:", "count:", "survival:")):
+        return say(
             "This is a regression model ({objective}), and only classifiers can be opened; cut the"
             " outcome into classes, and train with binary:logistic or multi:softprob.",
             objective=quoted(objective),
         )
-    else:
-        refusal = say(
-            "The objective {objective} gives no probabilities; train with binary:logistic or"
-            " multi:softprob.",
-            objective=quoted(objective),
-        )
-    raise DataError(refusal)
+    return say(
+        "The objective {objective} gives no probabilities; train with binary:logistic or"
+        " multi:softprob.",
+        objective=quoted(objective),
+    )
 
 
 def _logit_count(shape: Document, objective: str) -> int:
@@ -325,7 +229,7 @@ def _tree_order(model: Document, trees: int, groups: int) -> Ints:
     return order.transpose(0, 2, 1)
 
 
-def _scales(weights: Floats | None, trees: int) -> Floats:
+def _leaf_scales(weights: Floats | None, trees: int) -> Floats:
     if weights is None:
         return np.ones(trees)
     if len(weights) != trees or not ((weights >= 0) & (weights < 1e30)).all():
@@ -352,7 +256,7 @@ def _best_iteration(learner: Document, rounds: int) -> int | None:
     return min(read_count(attributes, "best_iteration"), rounds - 1)
 
 
-def _missing(learner: Document) -> float | None:
+def _missing_value(learner: Document) -> float | None:
     """XGBClassifier's `missing`, which it saved with its other parameters until 2.0."""
     text = read_field(read_field(learner, "attributes", dict, {}), "scikit_learn", str, "{}")
     try:
@@ -400,57 +304,3 @@ def _notes(
         yield say("The model treats {value:g} as missing, in every column.", value=missing)
     if booster == "dart":
         yield say("This is a dart model; each tree's leaves are shown times that tree's weight.")
-
-
-def _read_categories(
-    model: Any, types: list[str], names: list[str], version: list[int]
-) -> dict[int, Categories]:
-    columns = [place for place, kind in enumerate(types) if kind == NATIVE_CATEGORY]
-    if not columns:
-        return {}
-    saved = read_field(read_field(model, "cats", dict, {}), "enc", list, [])
-    if saved and len(saved) != len(types):
-        raise damaged_field("cats")
-    categories = {
-        place: _categories(saved[place], version) if saved else Categories(()) for place in columns
-    }
-    if unnamed := [names[place] for place in columns if not categories[place]]:
-        raise DataError(
-            say(
-                "This model has category codes without their names, for {columns}; train it with"
-                " XGBoost 3.1 or later on a DataFrame's category columns, or on get_dummies"
-                " columns.",
-                columns=listed(unnamed),
-            )
-        )
-    return categories
-
-
-def _categories(saved: Any, version: list[int]) -> Categories:
-    is_text = isinstance(saved, dict) and "utf8_bytes" in saved  # its name from 3.5 on
-    values = read_array(saved, "utf8_bytes" if is_text else "values", whole=True)
-    if len(values) >= CODES:
-        raise damaged_field("cats")
-    if "offsets" not in saved:
-        categories = Categories(tuple(map(str, values.tolist())))
-    else:
-        offsets = read_array(saved, "offsets", whole=True).tolist() or [0]
-        if offsets[0] or offsets[-1] != len(values) or offsets != sorted(offsets):
-            raise damaged_field("cats")
-        categories = _decoded_names(values.astype(np.uint8).tobytes(), offsets, version)
-    if len(set(categories.names)) < len(categories.names):
-        raise damaged_field("cats")
-    return categories
-
-
-def _decoded_names(data: bytes, offsets: list[int], version: list[int]) -> Categories:
-    spans = list(pairwise(offsets))
-    if version >= BYTE_OFFSETS_VERSION:
-        with suppress(UnicodeDecodeError):  # an older model, saved again
-            return Categories(tuple(data[start:end].decode() for start, end in spans))
-    text = data.decode(errors="ignore")
-    names = tuple(text[start:end] for start, end in spans if end <= len(text))
-    if not data.startswith(whole := "".join(names).encode()):
-        raise damaged_field("cats")
-    lengths = tuple(end - start for start, end in spans[len(names) :])
-    return Categories(names, lengths, data[len(whole) :])
