@@ -28,14 +28,7 @@ from logitlab.kit.axes import most_informative_pair
 from logitlab.kit.files import File, dialect_of, shaped
 from logitlab.kit.named_values import in_codes, in_labels
 from logitlab.kit.setting_types import Setting, Settings, SomeSettings
-from logitlab.kit.study import (
-    TYPE_CHECKING,
-    AnyStudy,
-    Study,
-    axes_for,
-    choices_of,
-    with_found_columns,
-)
+from logitlab.kit.study import AnyStudy, Study, axes_for, choices_of, with_found_columns
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Dataset, Observations
 from logitlab.preparing.filtering import check_filter

@@ -11,7 +11,7 @@ from core.arrays import Floats32
 from logitlab.features.trained.checking.flow import DECISIVE, Flow, GivenRows
 
 Numbering = dict[int, int]  # each of the data's codes, and its number in training
-MOST_CODES = 8
+MOST_CODES, MOST_COLUMNS = 8, 12
 ROUNDS_TRIED, ROWS_TRIED = 10, 1000  # few, since every swap of two codes is tried on them
 MOST_MISFIT_LEFT = 0.1  # the share of the columns' misfit that another numbering may leave
 
@@ -34,7 +34,8 @@ def other_numberings(rows: GivenRows) -> dict[int, Numbering]:
     def misfit(term: int, numbering: Numbering) -> float:
         return float(Flow.of(rows, _renumbered(X, term, numbering)).misfit(terms).sum())
 
-    for j in sorted(terms, key=lambda j: -given.misfit([j]).sum()):
+    worst_first = sorted(terms, key=lambda j: -given.misfit([j]).sum())
+    for j in worst_first[:MOST_COLUMNS]:
         if flow.misfit([j]).max() > DECISIVE and (codes := codes_of(rows, j)):
             swapped = _after_swaps(dict(zip(codes, codes, strict=True)), partial(misfit, j))
             from_zero = {code: place for place, code in enumerate(codes)}
