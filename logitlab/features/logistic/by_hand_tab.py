@@ -1,7 +1,7 @@
 """The “θ by hand” tab: coefficients set with sliders, beside those with the lowest cost."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import plotly.graph_objects as go
@@ -125,20 +125,22 @@ def _odds_blocks(manual: LinearModel) -> list[Block]:
     )
     return [
         Words(sentences(*said)),
-        Charts([_odds_multiples_figure(terms)]),
+        Charts([_odds_multiples_figure(manual)]),
         Words(logit_formula(intercept, terms), "formula"),
         TextTable(header, rows),
     ]
 
 
-def _odds_multiples_figure(terms: Sequence[tuple[float, str]]) -> go.Figure:
+def _odds_multiples_figure(manual: LinearModel) -> go.Figure:
     """What each further unit of a term does to the odds."""
     units = np.arange(4)
     traces = []
-    for (weight, name), colour in zip(terms, (ACCENT, MUTED), strict=False):
-        heights = np.exp(np.minimum(weight * units, np.log(MOST_ODDS))).tolist()
-        texts = [f"× {plain(ratio(weight * each))}" for each in units]
-        traces.append(labelled_bars(heights, texts, name, colour))
+    terms = zip(manual.theta[0, 1:], manual.schema.terms, (ACCENT, MUTED), strict=False)
+    for weight, term, colour in terms:
+        logs = weight * (units if term.group is None else units[:2])  # an indicator ends at 1
+        heights = np.exp(np.minimum(logs, np.log(MOST_ODDS))).tolist()
+        texts = [f"× {plain(ratio(each))}" for each in logs]
+        traces.append(labelled_bars(heights, texts, term.name, colour))
     across = axis(say("Units added"), tickvals=units.tolist(), showgrid=False)
     title = say("Each unit multiplies the odds again")
     return figure(traces, across, say("Odds, relative to the start"), title, height=360)

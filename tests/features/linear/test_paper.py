@@ -323,3 +323,8 @@ def test_an_interactions_odds_ratios_are_given_for_each_category_and_at_the_medi
 def test_the_methods_count_the_rows_dropped_for_missing_values():
     gappy = FRAME.assign(grade=FRAME.grade.mask(FRAME.index < 17))
     assert "Dropped 17 rows with a missing" in str(table_of(shown(gappy, blanks="drop")).methods)
+
+
+def test_one_rows_reasons_warn_of_collinear_predictors():
+    assert "is collinear with" in words(view(shown(COLLINEAR), "row"))
+    assert "is collinear with" not in words(view(shown(), "row"))
