@@ -6,12 +6,12 @@ import numpy as np
 
 from core.arrays import Floats
 from logitlab.errors import DataError
-from logitlab.features.boosting.model import BoostedModel, importance
+from logitlab.features.boosting.model import BoostedModel, importance, most_important_first
 from logitlab.features.boosting.settings import IMPORTANCE
 from logitlab.features.boosting.shap import ShapSample, shap_sample
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.effects.effects_tab import ModelEffects, effects_tab
-from logitlab.features.effects.shap import MOST_DRAWN, MOST_SWARMED, largest_first
+from logitlab.features.effects.shap import MOST_DRAWN, MOST_SWARMED, Swarm, largest_first
 from logitlab.features.effects.shap_figure import swarm_figure, swarm_height, swarm_limits
 from logitlab.features.one_row.row_view import explain_row
 from logitlab.kit import settings as S
@@ -32,8 +32,7 @@ MEAN_SHAP = say("Mean |SHAP|")
 CLICK_HINT = say("Click a point to have that row explained.")
 GAIN_VERSUS_SHAP = say(
     "Gain is how much a predictor's splits improved the fit as the trees grew. Mean |SHAP| is how"
-    " far"
-    " the predictor moves the finished model's predictions. They can rank differently, because"
+    " far the predictor moves the finished model's predictions. They can rank differently, because"
     " gain favours large effects on a few rows over small effects on many, and counts every split"
     " even where their effects cancel."
 )
@@ -53,10 +52,10 @@ NO_ROWS = say("SHAP values need data, so gain is shown instead. Add a data file 
 def _shap_blocks(study: AnyStudy) -> list[Block]:
     """The tab's SHAP view. The data must have rows, and the model a split."""
     data, model, label = study.data, trees_of(study), study.shown_class
-    sample, gains = shap_sample(data, model), importance(model, "gain").totals["gain"]
-    means, swarm = sample.sizes.mean(axis=0), sample.of_output(model.output_of(label))
-    order = largest_first(means)
-    top = order[:MOST_SWARMED]
+    sample, gains = shap_sample(data, model), importance(model)["gain"]
+    swarm = Swarm(sample.rows, sample.values[:, model.output_of(label)])
+    means = np.abs(sample.values).mean(axis=(0, 1))  # over the rows, and any classes
+    top = largest_first(means)[:MOST_SWARMED]
     names = [data.features[j].name for j in top]
     if model.several_classes:
         size = say("Mean |SHAP|, averaged over the classes")
@@ -144,9 +143,9 @@ def sample_words(data: Observations, sample: ShapSample) -> Iterator[Message]:
 
 
 def importance_blocks(model: BoostedModel, by: str) -> list[Block]:
-    ranking = importance(model, by)
-    names = [model.schema.features[j].name for j in ranking.order]
-    totals = {name: values[ranking.order].tolist() for name, values in ranking.totals.items()}
+    order = most_important_first(model, by)
+    names = [model.schema.features[j].name for j in order]
+    totals = {name: values[order].tolist() for name, values in importance(model).items()}
     lines = zip(names, totals["gain"], totals["cover"], map(int, totals["count"]), strict=True)
     table = TextTable([say("Predictor"), *TOTALS.values()], list(lines))
     used = np.flatnonzero(totals["count"])
@@ -156,14 +155,14 @@ def importance_blocks(model: BoostedModel, by: str) -> list[Block]:
         only = say("The trees split only on {feature}.", feature=quoted(names[used[0]]))
         return [Words(only, "lead"), table]
     bars = bar_figure(names[:MOST_ROWS], totals[by][:MOST_ROWS], TOTALS[by], say("Predictor"))
-    lead = _importance_lead(names[0], ranking.leading_share, by)
+    lead = _importance_lead(names[0], totals[by], by)
     return [Words(lead, "lead"), Charts([bars]), Words(CAUTION), table]
 
 
-def _importance_lead(name: str, share: float | None, by: str) -> Message:
-    if share is None:
+def _importance_lead(name: str, totals: list[float], by: str) -> Message:
+    if not any(totals):
         return say("This model records no gain.")
-    values = {"feature": quoted(name), "share": percent(share, 0)}
+    values = {"feature": quoted(name), "share": percent(max(totals) / sum(totals), 0)}
     return {
         "gain": say(
             "Splits on {feature} give {share} of the total gain, which measures how much the"

@@ -167,19 +167,14 @@ def costs_by_round(model: BoostedModel, data: Dataset, rows: Rows) -> Floats:
     return np.array([np.average(each, weights=rows.weights) for each in losses])
 
 
-@dataclass(frozen=True)
-class Importance:
-    totals: dict[str, Floats]  # "gain", "cover" and "count", for each of the file's columns
-    order: list[int]  # those columns, by the chosen total
-    leading_share: float | None  # None if no tree has a split
-
-
-def importance(model: BoostedModel, by: str) -> Importance:
+def importance(model: BoostedModel) -> dict[str, Floats]:
+    """Each feature's total "gain", "cover" and "count", over the splits of all its columns."""
     schema = model.schema
-    totals = {
+    return {
         name: np.bincount(schema.sources, by_column, minlength=len(schema.features)).astype(float)
         for name, by_column in explain.importance(model.ensemble).items()
     }
-    chosen = totals[by]
-    share = float(chosen.max() / chosen.sum()) if chosen.any() else None
-    return Importance(totals, np.argsort(-chosen, kind="stable").tolist(), share)
+
+
+def most_important_first(model: BoostedModel, by: str = "gain") -> list[int]:
+    return [int(feature) for feature in np.argsort(-importance(model)[by], kind="stable")]

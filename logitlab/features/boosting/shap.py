@@ -10,7 +10,6 @@ from core.arrays import Floats, Ints, row_blocks
 from core.boosting.xgboost_json import to_xgboost_json
 from core.progress import Task
 from logitlab.errors import DataError
-from logitlab.features.effects.shap import Swarm
 from logitlab.limits import jobs
 from logitlab.limits.cache import cached
 from logitlab.preparing.dataset import Observations
@@ -91,14 +90,6 @@ class ShapSample:
     rows: Ints  # of the training rows, once for each case
     values: Floats  # (rows, outputs, features)
     is_whole: bool
-
-    @property
-    def sizes(self) -> Floats:
-        """(rows, features): |SHAP|, averaged over the classes if each has its own."""
-        return np.asarray(np.abs(self.values).mean(axis=1))
-
-    def of_output(self, output: int) -> Swarm:
-        return Swarm(self.rows, self.values[:, output])
 
 
 @cached

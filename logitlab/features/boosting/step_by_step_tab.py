@@ -1,8 +1,6 @@
 """The tab “Step by step”: its layout and controls, and the steps “Cover” and “A new row”."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 from itertools import product
 
 import numpy as np
@@ -34,12 +32,7 @@ from logitlab.features.boosting.tree.node_figure import (
     residuals_figure,
 )
 from logitlab.features.boosting.tree.node_view import MOST_WRITTEN_OUT, cover_formula, sample_note
-from logitlab.features.boosting.tree.rules_view import (
-    level_tick,
-    path_sentence,
-    rounded,
-    rule_words,
-)
+from logitlab.features.boosting.tree.rules_view import path_sentence, rounded, rule_words
 from logitlab.features.boosting.tree.split_report import SplitReport, split_report
 from logitlab.features.one_row.value_slider import SlidingValue, sliding_value, value_slider
 from logitlab.features.one_row.waterfall import labelled_value
@@ -128,7 +121,7 @@ def _cover_step(study: Study, growth: Growth) -> list[Block]:
     whole, least = float(tree.nodes["cover"][0]), tree.params.min_child_weight
     # Not by outcome, so that each keeps its place while the minimum moves.
     tried = sorted(report.listed, key=lambda each: (-round(each.gain, 9), each.rule.threshold))
-    names = [rule_words(tree.schema, each.rule) for each in tried]
+    names = [rule_words(each.rule) for each in tried]
     refused = [each.outcome == "ruled out" for each in tried]
     bars = bar_figure(
         [say("The whole root"), *names],
@@ -218,10 +211,10 @@ def _view(study: Study) -> list[Block]:
             step.table,
             Folded(HOW_TO_READ, [Words(diagram_key(model, stage))]),
         ]
-    drawn = rows if step.new_p is None else replace(rows, p=step.new_p)
+    drawn = step.after or rows
     figures = [
         residuals_figure(study.data, growth.label, drawn, bars=step.bars, earlier_p=step.earlier_p),
-        *gain_figures(step.curves, partial(level_tick, model.schema)),
+        *gain_figures(step.curves),
     ]
     if name == "next":
         figures.append(rounds_figure(shown_costs(study, growth.run)))

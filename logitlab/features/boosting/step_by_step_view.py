@@ -1,7 +1,7 @@
 """The words and tables for each step of one round of boosting, as it is taught."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from core.arrays import Floats
 from logitlab.features.boosting.training import cost_curves
@@ -10,13 +10,13 @@ from logitlab.features.boosting.training_view import (
     stop_reason_with_remarks,
     weight_meaning,
 )
-from logitlab.features.boosting.tree.growth import Growth, Residuals, update_of
+from logitlab.features.boosting.tree.growth import Growth, Residuals, after_round
 from logitlab.features.boosting.tree.node_view import (
     candidates_table,
     output_formula,
     residuals_table,
+    root_arithmetic,
     rows_table,
-    similarity_arithmetic,
     similarity_formula,
     weight_column,
 )
@@ -37,6 +37,10 @@ from logitlab.text.numbers import number, tidied
 from logitlab.text.table import Cell, TextTable
 
 NO_SPLIT = say("The root has no split with a gain and enough cover, so the tree is a single leaf.")
+AS_A_LEAF = say(
+    "This starting value is often drawn as a single leaf. Each tree adds a correction to it, and"
+    " only the corrections are multiplied by the learning rate η."
+)
 SHRUNK_SUM = say("T is Σr moved α towards 0.")
 FIVE_STEPS = TextTable(
     [say("Step"), say("Boosting at a glance")],
@@ -57,7 +61,7 @@ class Step:
     table: TextTable
     further: Sequence[Block] = ()  # below that
     bars: bool = True  # False before residuals have been introduced
-    new_p: Floats | None = None
+    after: Residuals | None = None  # drawn in place of the rows as the round found them
     earlier_p: Floats | None = None
     curves: Sequence[GainCurve] = ()
 
@@ -92,14 +96,7 @@ def _start(growth: Growth, rows: Residuals) -> Step:
             **first,
         )
     scale = say("Logit") if model.several_classes else say("Log-odds")
-    more = (
-        NOTHING
-        if growth.round_index
-        else say(
-            "This starting value is often drawn as a single leaf. Each tree adds a correction to"
-            " it, and only the corrections are multiplied by the learning rate η."
-        )
-    )
+    more = NOTHING if growth.round_index else AS_A_LEAF
     table = rows_table(rows, {scale: rows.log_odds})
     overview = Folded(say("The five steps"), [FIVE_STEPS])
     return Step(lead=text, more=more, table=table, further=[overview], bars=False)
@@ -140,7 +137,7 @@ def _root(growth: Growth, rows: Residuals) -> Step:
         formula=similarity_formula(params),
     )
     more = sentences(score, SHRUNK_SUM if params.reg_alpha else NOTHING)
-    return Step(lead=lead, more=more, table=similarity_arithmetic(growth, 0, rows))
+    return Step(lead=lead, more=more, table=root_arithmetic(growth, rows))
 
 
 def _gain(growth: Growth, _: Residuals) -> Step:
@@ -168,7 +165,7 @@ def _gain(growth: Growth, _: Residuals) -> Step:
         del remarks[0]  # the lead says the same
         lead = say(
             "The best split of the root is “{rule}”, with a gain of {gain}.",
-            rule=rule_words(tree.schema, best.rule),
+            rule=rule_words(best.rule),
             gain=number(best.gain),
         )
         yes, no, root = map(rounded, (best.yes_similarity, best.no_similarity, tree.similarity(0)))
@@ -183,7 +180,7 @@ def _gain(growth: Growth, _: Residuals) -> Step:
     return Step(
         lead=lead,
         more=sentences(drawn, search, *remarks),
-        table=candidates_table(tree.schema, report),
+        table=candidates_table(report),
         further=[Words(worked, "formula")],
         curves=report.curves[:2],
     )
@@ -221,8 +218,7 @@ def _growth(growth: Growth, _: Residuals) -> Step:
         say("Best split"),
         say("Gain"),
     ]
-    table = TextTable(header, list(map(cells, tree.in_order())))
-    return Step(lead=text, table=table)
+    return Step(lead=text, table=TextTable(header, list(map(cells, tree.in_order()))))
 
 
 def _pruning(growth: Growth, _: Residuals) -> Step:
@@ -275,7 +271,7 @@ def _outputs(growth: Growth, _: Residuals) -> Step:
 
 
 def _update(growth: Growth, rows: Residuals) -> Step:
-    after = update_of(growth, rows)
+    after = after_round(growth, rows)
     if growth.run.model.several_classes:
         old, new = say("Old logit"), say("New logit")
         text = say(
@@ -290,29 +286,28 @@ def _update(growth: Growth, rows: Residuals) -> Step:
         )
     columns = {
         old: rows.log_odds,
-        say("η × output"): after.added,
+        say("η × output"): after.log_odds - rows.log_odds,
         new: after.log_odds,
         say("New p"): after.p,
     }
-    return Step(lead=text, table=rows_table(rows, columns), new_p=after.p, earlier_p=rows.p)
+    return Step(lead=text, table=rows_table(rows, columns), after=after, earlier_p=rows.p)
 
 
 def _next(growth: Growth, rows: Residuals) -> Step:
-    fit, done, after = growth.run.fit, growth.round_index + 1, update_of(growth, rows)
+    fit, done, after = growth.run.fit, growth.round_index + 1, after_round(growth, rows)
     costs = cost_curves(growth.run, with_folds=False)["training"]
-    was, now = costs[done - 1], costs[done]
     lead = say(
         "This round took the training log loss from {before} to {after}.",
-        before=number(was),
-        after=number(now),
+        before=number(costs[done - 1]),
+        after=number(costs[done]),
     )
     if done < fit.rounds:
         ending = say("Round {round} starts from the new residuals.", round=done + 1)
     else:
         ending = sentences(say("This was the last round."), stop_reason_with_remarks(growth.run))
     columns = {say("Old residual"): rows.residual, say("New residual"): after.residual}
-    table = rows_table(replace(rows, p=after.p), weight_column(rows) | columns)
-    return Step(lead=lead, more=ending, table=table, new_p=after.p)
+    table = rows_table(after, weight_column(rows) | columns)
+    return Step(lead=lead, more=ending, table=table, after=after)
 
 
 # By the values of the `walk` setting.

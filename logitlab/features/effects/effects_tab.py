@@ -69,10 +69,8 @@ def _ranking(source: ModelEffects[Subject], study: Subject) -> tuple[ColumnRanki
     if settled.data.feature_names != study.data.feature_names:
         settled = study
     model, ranked_model = source.model(study), source.model(settled)
-    found, drawable = (
-        rank_columns(settled.data, ranked_model),
-        column_bins(study.data, model.schema),
-    )
+    found = rank_columns(settled.data, ranked_model)
+    drawable = column_bins(study.data, model.schema)
     columns = [each for each in found.columns if each.feature in drawable]
     return replace(found, columns=columns), model.key != ranked_model.key
 

@@ -34,19 +34,11 @@ def largest_first(sizes: Floats) -> list[int]:
     return [int(place) for place in np.argsort(-relative, kind="stable")]
 
 
-@dataclass(frozen=True)
-class ExtremeLevels:
-    """A category's levels with the lowest and the highest mean SHAP value. NaN is a blank."""
-
-    lowest: float
-    highest: float
-
-
-def extreme_levels(levels: Floats, shap: Floats) -> ExtremeLevels | None:
-    """The levels that push most each way, if any do, among those with 1% of the sample."""
+def extreme_levels(levels: Floats, shap: Floats) -> tuple[float, float] | None:
+    """The levels that lower and raise the output most, if any do, of those with 1% of the rows."""
     found, groups, sizes = np.unique(levels, return_inverse=True, return_counts=True)
     common = sizes >= 0.01 * len(levels)
     means = (np.bincount(groups, shap) / sizes)[common]
     if not len(means) or not means.min() < 0 < means.max():
         return None
-    return ExtremeLevels(float(found[common][means.argmin()]), float(found[common][means.argmax()]))
+    return float(found[common][means.argmin()]), float(found[common][means.argmax()])

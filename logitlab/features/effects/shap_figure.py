@@ -138,13 +138,12 @@ def _level_labels(
     """Labels for each category's extreme levels, since levels have no order to colour by."""
     lines, left, right = [], [], []
     for line, j in enumerate(features):
-        feature = data.features[j]
-        if feature.levels and (
-            ends := extreme_levels(data.values[swarm.rows, j], swarm.values[:, j])
-        ):
+        feature, levels = data.features[j], data.values[swarm.rows, j]
+        if feature.levels and (ends := extreme_levels(levels, swarm.values[:, j])):
+            lowering, raising = (plain(feature.describe(level), 120) for level in ends)
             lines.append(line - LABEL_HEIGHT)
-            left.append(f"← {plain(feature.describe(ends.lowest), 120)}")
-            right.append(f"{plain(feature.describe(ends.highest), 120)} →")
+            left.append(f"← {lowering}")
+            right.append(f"{raising} →")
     if not lines:
         return
     for end, texts, side in ((limits[0], left, "middle right"), (limits[1], right, "middle left")):

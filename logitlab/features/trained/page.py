@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from logitlab.errors import DataError
 from logitlab.features.boosting.importance_tab import IMPORTANCE_TAB, TREE_EFFECTS_TAB
-from logitlab.features.boosting.model import importance
+from logitlab.features.boosting.model import importance, most_important_first
 from logitlab.features.boosting.row_tab import TREE_ROW_TAB
 from logitlab.features.boosting.settings import NODE, ROUND, SPLIT_FEATURE, STAGE
 from logitlab.features.evaluation.evaluation_tab import evaluation_tab
@@ -86,7 +86,7 @@ def _facts(study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
     model = trained_of(study)
     trained, schema, outline = model.contents, model.schema, summary_of(model.contents)
     replay = replay_in(study) if isinstance(study, Study) else None
-    ranked = importance(model, "gain")
+    totals = importance(model)
     facts = {
         "version": trained.version,
         "objective": trained.objective,
@@ -100,8 +100,8 @@ def _facts(study: AnyStudy) -> tuple[dict[str, Any], list[Message]]:
         "columns": {term.name: schema.features[term.feature].name for term in schema.terms},
         "importance": [
             {"column": schema.features[place].name}
-            | {name: float(ranked.totals[name][place]) for name in ("gain", "cover", "count")}
-            for place in ranked.order
+            | {name: float(totals[name][place]) for name in ("gain", "cover", "count")}
+            for place in most_important_first(model)
         ],
         "replay": replay and _replay_json(replay),
     }

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from logitlab.errors import DataError
-from logitlab.features.boosting.model import BoostedModel, importance
+from logitlab.features.boosting.model import BoostedModel, most_important_first
 from logitlab.features.scoring.new_file import LIKELY_ENCODINGS, SMALL_BYTES
 from logitlab.features.trained.checking.flow import GivenRows
 from logitlab.features.trained.checking.notes import drift_or_refusal, preparation_notes
@@ -140,7 +140,7 @@ def _axis_features(data: Observations, model: BoostedModel) -> tuple[int, ...]:
     """The features for the axes, best first. Without a target, those that gained most."""
     if isinstance(data, Dataset):
         return most_informative_pair(data)
-    return tuple(importance(model, "gain").order)
+    return tuple(most_important_first(model))
 
 
 def _matched(

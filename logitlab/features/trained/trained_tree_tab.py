@@ -85,8 +85,7 @@ def _every_level(tree: NamedTree, node: int) -> Message:
     rule = tree.rules.get(node)
     if rule is None or len(rule.levels) < 2:
         return NOTHING
-    levels = tree.schema.groupings[tree.schema.terms[rule.column].feature].names
-    yes = set(rule.levels)
+    levels, yes = rule.level_names, set(rule.levels)
     return say(
         "Node {node} answers yes for {yes}, and no for {no}.",
         node=node,

@@ -116,7 +116,7 @@ def test_log_probabilities_are_never_capped(classes, first_leaf, expected):
 def test_importance_is_summed_back_to_the_files_columns():
     shown = study("boosting", CONTENT)
     model = trees_of(shown)
-    counts = importance(model, "count").totals["count"]
+    counts = importance(model)["count"]
     assert len(counts) == 4 < len(model.schema.terms)
     assert counts.sum() == sum(len(tree.surviving()) // 2 for tree in model.ensemble.trees)
 

@@ -106,7 +106,7 @@ def test_the_class_mix_is_that_of_the_rows_a_node_grew_on(share):
 
 def test_the_overview_keeps_yes_on_the_left_and_each_parent_between_its_children():
     tree = tree_of(grown(8))
-    xs = Overview(tree, "finished").xs
+    xs = Overview(tree).xs
     assert len(xs) == len(tree.nodes)
     for node in tree.rules:
         yes, no = tree.answers(node)

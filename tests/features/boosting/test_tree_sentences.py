@@ -59,7 +59,7 @@ def test_a_rule_says_blank_exactly_when_it_parts_blanks_from_values(method, shar
                 named.tree.goes_left(node, rows),
             )
             parts_blanks = (blank == left).all() or (blank != left).all()
-            assert str(rule_words(named.schema, rule)).endswith("is missing") == parts_blanks
+            assert str(rule_words(rule)).endswith("is missing") == parts_blanks
             found += parts_blanks
     assert found
 

@@ -159,7 +159,7 @@ def test_a_number_that_the_model_takes_for_a_blank(missing, form):
         tree = named_tree(BoostedModel("", schema, trained.ensemble), round_index, 1)
         for node, rule in tree.rules.items():
             if rule.level is not None:
-                assert rule.kind == "level"
+                assert rule.levels == (rule.level,)
                 says_yes = tree.tree.goes_left(node, X) == rule.yes_is_left
                 assert (says_yes == (X[:, rule.column] == 1)).all()
 

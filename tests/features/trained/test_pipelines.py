@@ -131,8 +131,8 @@ def test_an_early_stopped_pipeline_ends_at_its_best_round():
 
 def holds(rule, x):
     """What the rule says of values as the file has them."""
-    if rule.kind in ("level", "levels"):
-        return np.isin(x, rule.levels or rule.level)
+    if rule.kind == "levels":
+        return np.isin(x, rule.levels)
     if rule.kind == "below":
         return (x.astype(np.float32) < rule.threshold) != (x == rule.exception)
     return x == rule.exception

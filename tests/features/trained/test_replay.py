@@ -10,7 +10,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from xgboost.callback import LearningRateScheduler
 
 from core.boosting.replay import Recovered
-from logitlab.features.boosting.tree.growth import Growth, residuals_of, update_of
+from logitlab.features.boosting.tree.growth import Growth, after_round, residuals_of
 from logitlab.features.boosting.tree.node_view import node_arithmetic
 from logitlab.features.boosting.tree.reasons_view import reasons
 from logitlab.features.boosting.tree.split_report import split_report
@@ -159,7 +159,7 @@ def test_residuals_are_those_that_xgboost_had():
     model = classifier(X, frame.churn)
     growth = Growth(replayed_run(*on_rows(model, frame, "churn")), 3, 1)
     rows = residuals_of(growth, 1, 0)
-    for rounds, ours in ((3, rows.residual), (4, update_of(growth, rows).residual)):
+    for rounds, ours in ((3, rows.residual), (4, after_round(growth, rows).residual)):
         theirs = frame.churn - model.predict_proba(X, iteration_range=(0, rounds))[:, 1]
         assert ours == pytest.approx(theirs.to_numpy()[rows.row_numbers - 1], abs=1e-6)
     table = node_arithmetic(growth, 1, rows)

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 from logitlab.features.boosting.tree.diagram_layout import (
@@ -30,6 +32,7 @@ from logitlab.kit.charts.theme import (
     MUTED,
     Trace,
     class_colour,
+    direction_colours,
     dots,
     faded,
     figure,
@@ -51,19 +54,39 @@ MOST_LEAVES_ABREAST = 64  # in a saved picture; every tree of depth 6 has at mos
 HIDDEN = {"visible": False, "fixedrange": True}
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class DiagramStyle:
-    classes: Sequence[tuple[Phrase, str]]  # the name and colour of each part of a mix
-    falling: str  # the colour of a leaf whose output is negative
-    rising: str
-    strongest: float  # the output that gets the deepest tint
+    """The colours of a tree's nodes at one stage of its growth, and which nodes stand out."""
+
+    data: Observations
+    label: int  # the class whose log-odds the tree adds to
+    tree: NamedTree
+    stage: Stage = "finished"
     chosen: int | None = None
     path: Collection[int] = ()
 
-    def colour_of(self, leaf_output: float) -> str:
-        if not leaf_output:
-            return MUTED
-        return self.rising if leaf_output > 0 else self.falling
+    @cached_property
+    def classes(self) -> list[tuple[Phrase, str]]:
+        """The name and colour of each class in a node's bar. Of many, only `label` is named."""
+        data = self.data
+        names = data.titles if len(data.classes) <= 3 else data.classes  # the key is one line
+        named: list[tuple[Phrase, str]]
+        named = list(zip(names, map(class_colour, data.class_numbers), strict=True))
+        if len(named) <= MOST_CLASSES:
+            return named
+        return [named[self.label], (say("other classes"), MUTED)]
+
+    @cached_property
+    def strongest(self) -> float:
+        """The output that gets the deepest tint."""
+        tree = self.tree
+        leaves = [node for node in tree.tree.surviving() if tree.is_leaf(node)]
+        return float(np.abs(tree.nodes["output"][leaves]).max()) or 1.0
+
+    def colour_of(self, output: float) -> str:
+        """The colour of the class that a leaf's output favours; grey for 0."""
+        falling, rising = direction_colours(self.data, self.label)
+        return MUTED if not output else rising if output > 0 else falling
 
     def highlights(self, node: int) -> bool:
         return node == self.chosen or node in self.path
@@ -194,8 +217,8 @@ def _dotted(frame: Area) -> Shape:
 class Overview:
     """The whole tree in dots. Leaves are evenly spaced, with parents above their children."""
 
-    def __init__(self, tree: NamedTree, stage: Stage) -> None:
-        self.tree, self.stage, self.nodes = tree, stage, tree.in_order()
+    def __init__(self, tree: NamedTree) -> None:
+        self.nodes = tree.in_order()
         self.depths: list[int] = tree.nodes["depth"].tolist()
         ends = [node for node in self.nodes if node not in tree.rules]
         self.xs = {node: round((place + 0.5) / len(ends), 4) for place, node in enumerate(ends)}
@@ -204,7 +227,7 @@ class Overview:
                 self.xs[node] = round(sum(self.xs[child] for child in children) / 2, 4)
 
     def traces(self, style: DiagramStyle) -> list[Trace]:
-        tree, stage = self.tree, self.stage
+        tree, stage = style.tree, style.stage
         colours = {
             node: ACCENT if style.highlights(node) else style.colour_of(tree.output_at(node, stage))
             for node in self.nodes
@@ -327,15 +350,6 @@ def _overview_axes(overview: Overview | None, share: float) -> dict[str, Any]:
         return {}
     down = {"range": [max(overview.depths) + 0.7, -1.4], "domain": [0, share], "anchor": "x2"}
     return {"xaxis2": HIDDEN | {"range": [-0.015, 1.015], "anchor": "y2"}, "yaxis2": HIDDEN | down}
-
-
-def class_key(data: Observations, label: int) -> list[tuple[Phrase, str]]:
-    """The name and colour of each class in a node's bar. Of many, only `label` is named."""
-    names = data.titles if len(data.classes) <= 3 else data.classes  # the key is one line
-    named: list[tuple[Phrase, str]] = list(
-        zip(names, map(class_colour, data.class_numbers), strict=True)
-    )
-    return named if len(named) <= MOST_CLASSES else [named[label], (say("other classes"), MUTED)]
 
 
 def _key(style: DiagramStyle) -> dict[str, Any]:

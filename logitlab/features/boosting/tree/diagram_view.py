@@ -1,7 +1,6 @@
 """A tree's diagram: choosing the tree and the node that it shows, and what its boxes say."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,7 +15,6 @@ from logitlab.features.boosting.tree.diagram_figure import (
     MOST_CLASSES,
     DiagramStyle,
     Overview,
-    class_key,
     tree_figure,
     whole_figure,
 )
@@ -30,12 +28,12 @@ from logitlab.features.boosting.tree.rules_view import (
     node_label,
     rest_of_levels,
     rounded,
+    rule_words,
     split_words,
 )
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.charts.exports import with_table, with_whole
-from logitlab.kit.charts.theme import direction_colours
 from logitlab.kit.controls import Button, Control, Menu, Slider, bind
 from logitlab.kit.menus import class_menu
 from logitlab.kit.setting_types import Changes
@@ -150,7 +148,7 @@ def _box(
     facts, headline = [cover], cover
     if isinstance(tree, GrownTree):
         facts.append(Fact(text=say("similarity {value}", value=rounded(tree.similarity(node)))))
-    if isinstance(tree, CountedTree):
+    elif isinstance(tree, CountedTree):
         text = say("{count:,} of these rows", count=tree.cases(node))
         facts.append(Fact(text=text, short=counts.rows(tree.cases(node))))
     if is_split:
@@ -216,32 +214,20 @@ def _hidden_nodes(tree: NamedTree, node: int) -> Fact:
     )
 
 
-def _style(data: Observations, label: int, tree: NamedTree) -> DiagramStyle:
-    falling, rising = direction_colours(data, label)
-    return DiagramStyle(
-        classes=class_key(data, label),
-        falling=falling,
-        rising=rising,
-        strongest=tree.largest_output or 1.0,
-    )
-
-
 def path_figure(data: Observations, label: int, tree: NamedTree, leaf: int) -> go.Figure:
     """The diagram with the path to `leaf` highlighted. A deep tree's other branches are folded."""
-    style = replace(_style(data, label, tree), path=tree.tree.lineage(leaf))
-    return _with_exports(tree_figure(boxes_of(tree, along=leaf), style), tree, style, "finished")
+    style = DiagramStyle(data, label, tree, path=tree.tree.lineage(leaf))
+    return _with_exports(tree_figure(boxes_of(tree, along=leaf), style), style)
 
 
-def _with_exports(
-    diagram: go.Figure, tree: NamedTree, style: DiagramStyle, stage: Stage
-) -> go.Figure:
+def _with_exports(diagram: go.Figure, style: DiagramStyle) -> go.Figure:
     """The diagram, with the picture of the whole tree and the table of its nodes."""
+    tree = style.tree
 
     def whole() -> go.Figure:
-        nodes = tree.breadth_first(0, tree.rules)
-        return whole_figure(_boxes(tree, nodes, stage), style)
+        return whole_figure(_boxes(tree, tree.breadth_first(0, tree.rules), style.stage), style)
 
-    header = [*NODE_HEADER, *([say("Rows")] if isinstance(tree, GrownTree | CountedTree) else [])]
+    header = [*NODE_HEADER, *([say("Rows")] if isinstance(tree, CountedTree) else [])]
     return with_table(with_whole(diagram, whole), header, partial(_node_rows, tree))
 
 
@@ -251,13 +237,13 @@ def _node_rows(tree: NamedTree) -> Iterator[list[Cell]]:
     missing = tree.schema.transform(np.full((1, len(tree.schema.features)), np.nan))
     for node in sorted(tree.tree.surviving()):
         facts = tree.nodes[node]
-        cases = [tree.cases(node)] if isinstance(tree, GrownTree | CountedTree) else []
+        cases = [tree.cases(node)] if isinstance(tree, CountedTree) else []
         if tree.is_leaf(node):
             yield [node, say("leaf"), *[None] * 6, facts["cover"], tree.added(node), *cases]
             continue
         rule = tree.rules[node]
-        name = tree.schema.features[tree.schema.terms[rule.column].feature].name
-        split = split_words(tree, node), name, rule.threshold if rule.kind == "below" else None
+        threshold = rule.threshold if rule.kind == "below" else None
+        split = rule_words(rule), rule.feature.name, threshold
         if_missing = tree.tree.children(node)[0 if tree.tree.goes_left(node, missing)[0] else 1]
         children = *tree.answers(node), if_missing
         yield [node, *split, *children, facts["gain"], facts["cover"], None, *cases]
@@ -267,19 +253,17 @@ def tree_chart(
     data: Observations, label: int, tree: NamedTree, node: int | None, *, stage: Stage = "finished"
 ) -> Charts:
     """The part of the tree around `node`, or else its top."""
-    style = replace(_style(data, label, tree), chosen=node)
+    style = DiagramStyle(data, label, tree, stage=stage, chosen=node)
     boxes = boxes_of(tree, tree.top_for(node or 0), stage=stage)
-    overview = Overview(tree, stage) if tree.is_deep else None
-    diagram = _with_exports(tree_figure(boxes, style, overview), tree, style, stage)
+    overview = Overview(tree) if tree.is_deep else None
+    diagram = _with_exports(tree_figure(boxes, style, overview), style)
     if not tree.is_deep:
         return Charts([diagram], None if node is None else select_node)
 
     def with_all_parts() -> list[go.Figure]:
         opens = {each: tree.top_for(each) for each in tree.in_order()}
         parts = {each: boxes_of(tree, each, stage=stage) for each in set(opens.values())}
-        return [
-            _with_exports(tree_figure(boxes, style, overview, parts, opens), tree, style, stage)
-        ]
+        return [_with_exports(tree_figure(boxes, style, overview, parts, opens), style)]
 
     return Charts([diagram], select_node, offline=with_all_parts)
 
@@ -298,6 +282,6 @@ def navigation_hint(tree: NamedTree, otherwise: Message = NOTHING) -> Words:
 def levels_fold(tree: NamedTree, nodes: Iterable[int], tried: Iterable[Rule] = ()) -> list[Block]:
     """A fold with the levels left out of these nodes' shortened rules, and the `tried` ones."""
     rules = [*(tree.rules[node] for node in nodes if node in tree.rules), *tried]
-    said = (rest_of_levels(tree.schema, rule) for rule in rules)
+    said = (rest_of_levels(rule) for rule in rules)
     items = [Words(each, "item") for each in dict.fromkeys(said) if each]
     return [Folded(say("Categories left out of the shortened rules"), items)] if items else []

@@ -1,6 +1,6 @@
 """One tree with its rows: class counts, residuals, pruning, and the update that it makes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -38,14 +38,22 @@ MOST_RESIDUALS, MOST_SPACED = 60, 12
 
 
 @dataclass(frozen=True, kw_only=True)
-class GrownTree(NamedTree):
-    params: BoostingParams
-    label: int  # the class whose log-odds it adds to
-    class_counts: Ints  # (nodes, classes), of the rows that it grew on
-    replayed: bool = False  # if so, of `params` only η, λ, α and the weights are known
+class CountedTree(NamedTree):
+    """A tree with counts of the rows that reach each node. It may not have grown on them."""
+
+    class_counts: Ints  # (nodes, classes); or (nodes, 1) if the rows have no target
 
     def cases(self, node: int) -> int:
         return int(self.class_counts[node].sum())
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrownTree(CountedTree):
+    """A tree with the rows that it grew on, and the settings that it grew under."""
+
+    params: BoostingParams
+    label: int  # the class whose log-odds it adds to
+    replayed: bool = False  # if so, of `params` only η, λ, α and the weights are known
 
     def class_mix(self, node: int, most: int) -> tuple[float, ...]:
         """Each class's share of the rows. With more than `most`: its own class's, and the rest."""
@@ -125,10 +133,8 @@ def _grown_tree(growth: Growth) -> GrownTree:
     run = growth.run
     plain = named_tree(run.model, growth.round_index, growth.label)
     tree, schema = run.with_sums(growth.round_index, growth.output), plain.schema
-    ever_blank = np.asarray(np.isnan(run.data.values).any(axis=0))[schema.sources]
-    may_be_blank = frozenset(
-        node for node in plain.may_be_blank if ever_blank[plain.rules[node].column]
-    )
+    ever_blank = np.asarray(np.isnan(run.data.values).any(axis=0))
+    may_be_blank = frozenset(n for n in plain.may_be_blank if ever_blank[plain.rules[n].source])
     X, y = run.grown.X, run.grown.y
     sample = sample_for_tree(
         run.fit.params, X.shape, growth.round_index, growth.output, run.grown.weights
@@ -190,20 +196,10 @@ class Residuals:
     weight: Floats | None  # what the residual and the cover have been multiplied by
 
 
-@dataclass(frozen=True)
-class Update:
-    """The predictions and residuals of the same rows after the round."""
-
-    added: Floats
-    log_odds: Floats
-    p: Floats
-    residual: Floats
-
-
 def residuals_of(growth: Growth, node: int, fallback: int) -> Residuals:
     """The node's residuals, sorted by the feature that it splits on, or else by `fallback`."""
     data, grown, inputs, tree = growth.run.data, growth.run.grown, growth.inputs, growth.tree
-    feature = tree.schema.terms[tree.rules[node].column].feature if node in tree.rules else fallback
+    feature = tree.rules[node].source if node in tree.rules else fallback
     members = np.flatnonzero(growth.rows_at(node))
     if not len(members):
         raise DataError(
@@ -237,21 +233,12 @@ def residuals_of(growth: Growth, node: int, fallback: int) -> Residuals:
     )
 
 
-def update_of(growth: Growth, rows: Residuals) -> Update:
+def after_round(growth: Growth, rows: Residuals) -> Residuals:
+    """The same rows with their new predictions and residuals. Their covers stay the old ones."""
     logits = growth.run.fit.log_odds(growth.run.grown.X[rows.positions], growth.round_index + 1)
-    log_odds, p = logits[growth.output], class_probabilities(logits)[:, growth.label]
-    weight = 1.0 if rows.weight is None else rows.weight
-    return Update(log_odds - rows.log_odds, log_odds, p, weight * (rows.target - p))
-
-
-@dataclass(frozen=True, kw_only=True)
-class CountedTree(NamedTree):
-    """A tree with counts of the rows that reach each node. It may not have grown on them."""
-
-    class_counts: Ints  # (nodes, classes); or (nodes, 1) if the rows have no target
-
-    def cases(self, node: int) -> int:
-        return int(self.class_counts[node].sum())
+    p = class_probabilities(logits)[:, growth.label]
+    residual = (1.0 if rows.weight is None else rows.weight) * (rows.target - p)
+    return replace(rows, log_odds=logits[growth.output], p=p, residual=residual)
 
 
 @cached

@@ -11,6 +11,7 @@ from core.arrays import Array, Bools, Floats, Floats32, Ints
 from core.boosting.tree import Tree
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.kit.plane import Axis, Plane
+from logitlab.preparing.feature import Feature
 from logitlab.preparing.schema import Schema
 
 LEVELS_SHOWN = 3
@@ -21,16 +22,21 @@ Answer = Literal["yes", "no", "yes or blank", "no or blank", "yes or beyond"]
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
-    column: int
-    kind: Literal["below", "level", "levels", "blank", "equal"]
+    """A split's question, about a feature as the data has it."""
+
+    column: int  # of the model
+    source: int  # the place of the feature that the column is made from
+    feature: Feature
+    level_names: Sequence[str]  # of the groups of its levels, if it is a category
+    kind: Literal["below", "levels", "blank", "equal"]
     threshold: float
-    level: int | None  # the group of a category's levels that the column stands for
+    level: int | None  # the group that the column stands for, if it is an indicator
     yes_is_left: bool
     blanks_left: bool  # where the data's missing values go, which may be filled first
     # A number that the trees take for missing: all that answers yes if the kind is "equal", and
     # otherwise one that goes against the threshold.
     exception: float | None = None
-    levels: tuple[int, ...] = ()  # the groups that answer yes, in a split by a set of levels
+    levels: tuple[int, ...] = ()  # the groups that answer yes, if the kind is "levels"
 
 
 def rule_for(
@@ -49,16 +55,24 @@ def rule_for(
         below = ~np.isin(x, right_levels) if right_levels else x < threshold
         return np.where(np.isnan(x), missing_left, below)
 
-    level = term.group
+    level, grouping = term.group, schema.groupings.get(term.feature)
     blanks_left = bool(goes_left(np.array([np.nan]))[0]) if term.recoding else missing_left
-    rule = partial(Rule, column=column, threshold=threshold, level=level, blanks_left=blanks_left)
-    if term.recoding and term.feature in schema.groupings:
-        groups = np.arange(-1.0, len(schema.groupings[term.feature].names))  # −1 is an unseen one
+    rule = partial(
+        Rule,
+        column=column,
+        source=term.feature,
+        feature=schema.features[term.feature],
+        level_names=grouping.names if grouping else (),
+        threshold=threshold,
+        level=level,
+        blanks_left=blanks_left,
+    )
+    if term.recoding and grouping:
+        groups = np.arange(-1.0, len(grouping.names))  # −1 is an unseen one
         unseen_left, *lefts = goes_left(groups if term.is_code else 1.0 * (groups == level))
-        if not (levels := tuple(np.flatnonzero(np.array(lefts) != unseen_left).tolist())):
-            return rule(kind="blank", yes_is_left=not unseen_left)
+        levels = tuple(np.flatnonzero(np.array(lefts) != unseen_left).tolist())
         return rule(
-            kind="levels" if term.is_code else "level", yes_is_left=not unseen_left, levels=levels
+            kind="levels" if levels else "blank", yes_is_left=not unseen_left, levels=levels
         )
     if term.is_code:
         return rule(kind="levels", yes_is_left=False, levels=tuple(right_levels))
@@ -67,7 +81,7 @@ def rule_for(
         kind: Literal["blank", "equal"] = "blank" if exception is None else "equal"
         return rule(kind=kind, yes_is_left=missing_left, exception=exception)
     if level is not None:
-        return rule(kind="level", yes_is_left=False)
+        return rule(kind="levels", yes_is_left=False, levels=(level,))
     is_exception = exception is not None and (exception < threshold) != missing_left
     return rule(kind="below", yes_is_left=True, exception=exception if is_exception else None)
 
@@ -113,11 +127,6 @@ class NamedTree:
 
     def largest_gain(self, among: Collection[int]) -> float:
         return max((float(self.nodes["gain"][n]) for n in among if n in self.rules), default=0.0)
-
-    @property
-    def largest_output(self) -> float:
-        leaves = [node for node in self.tree.surviving() if self.is_leaf(node)]
-        return float(np.abs(self.nodes["output"][leaves]).max())
 
     @property
     def is_deep(self) -> bool:
@@ -192,16 +201,13 @@ def named_tree(model: BoostedModel, round_index: int, label: int) -> NamedTree:
     tree = model.ensemble.tree(round_index, model.output_of(label))
     schema = model.schema
     rules = rules_of(tree, schema, _indicator_blank_splits(tree, schema))
+    may_be_blank = frozenset(n for n, rule in rules.items() if schema.sees_blanks(rule.source))
     return NamedTree(
         tree=tree,
         schema=schema,
         output_scale=model.ensemble.output_scale,
         rules=rules,
-        may_be_blank=frozenset(
-            node
-            for node, rule in rules.items()
-            if schema.sees_blanks(schema.terms[rule.column].feature)
-        ),
+        may_be_blank=may_be_blank,
     )
 
 
@@ -262,8 +268,7 @@ def region_of(tree: NamedTree, node: int, plane: Plane, values: Floats) -> Regio
     """The node's region of the plane. `values` are the rows that its points were drawn from."""
     steps: dict[int, list[int]] = {}  # by feature, the nodes on the way that it decided on
     for each in tree.tree.lineage(node)[1:]:
-        feature = tree.schema.terms[tree.rules[tree.parent(each)].column].feature
-        steps.setdefault(feature, []).append(each)
+        steps.setdefault(tree.rules[tree.parent(each)].source, []).append(each)
     intervals = [_intervals(tree, steps.get(axis.feature, []), axis, plane) for axis in plane.axes]
     drawn = {axis.feature for axis in plane.axes}
     return Region(

@@ -1,13 +1,14 @@
 """A node's charts: its residuals, the gain of each candidate split, and its region."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.boosting.tree.growth import Residuals
-from logitlab.features.boosting.tree.named_tree import AxisIntervals, Region, Rule
+from logitlab.features.boosting.tree.named_tree import AxisIntervals, Region
+from logitlab.features.boosting.tree.rules_view import level_tick
 from logitlab.features.boosting.tree.split_report import GainCurve
 from logitlab.features.evaluation.scores import thinned
 from logitlab.kit.charts.exports import with_table
@@ -32,7 +33,7 @@ from logitlab.kit.charts.theme import (
 )
 from logitlab.kit.plane import Plane
 from logitlab.preparing.dataset import Observations
-from logitlab.text.message import Message, say, say_as
+from logitlab.text.message import say, say_as
 from logitlab.text.table import Cell
 
 FEW_ROWS = 12
@@ -109,9 +110,7 @@ def _target_traces(
         )
 
 
-def gain_figures(
-    curves: Sequence[GainCurve], name_of: Callable[[Rule], Message]
-) -> list[go.Figure]:
+def gain_figures(curves: Sequence[GainCurve]) -> list[go.Figure]:
     """A chart of gains for each feature that has several candidates, all on one scale."""
     curves = [curve for curve in curves if len(curve.x) > 1 or curve.blank_gain is not None]
     blanks = [curve.blank_gain for curve in curves if curve.blank_gain is not None]
@@ -122,7 +121,7 @@ def gain_figures(
     def chart(curve: GainCurve) -> go.Figure:
         splits: Iterable[Cell]
         if isinstance(curve.x, list):
-            splits = names = list(map(name_of, curve.x))
+            splits = names = list(map(level_tick, curve.x))
             across = named_axis(say("Split"), names, 130, range=[-0.6, len(names) - 0.4])
             traces = _gains(curve, np.arange(float(len(names))), "markers")
         else:

@@ -9,7 +9,6 @@ from logitlab.features.boosting.tree.growth import GrownTree, Growth, Residuals
 from logitlab.features.boosting.tree.rules_view import ANSWERS, rounded, rounded_against, rule_words
 from logitlab.features.boosting.tree.split_report import Candidate, Outcome, SplitReport
 from logitlab.kit.blocks import Words
-from logitlab.preparing.schema import Schema
 from logitlab.text import counts
 from logitlab.text.formula import Formula, added, bracketed, formula
 from logitlab.text.message import NOTHING, Message, Phrase, say
@@ -58,7 +57,7 @@ def sample_note(rows: Residuals) -> Words:
     return Words(note if rows.shown < rows.of else NOTHING, "small")
 
 
-def candidates_table(schema: Schema, report: SplitReport) -> TextTable:
+def candidates_table(report: SplitReport) -> TextTable:
     header = [
         say("Candidate"),
         say("Similarity of “yes”"),
@@ -68,7 +67,7 @@ def candidates_table(schema: Schema, report: SplitReport) -> TextTable:
     ]
     lines: list[Cells] = [
         [
-            rule_words(schema, each.rule),
+            rule_words(each.rule),
             tidied(each.yes_similarity),
             tidied(each.no_similarity),
             tidied(each.gain),
@@ -115,8 +114,8 @@ def _over_its_cover(top: Phrase, tree: GrownTree, node: int) -> Formula:
     return _over_cover(top, rounded(tree.nodes["cover"][node]), lam)
 
 
-def similarity_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
-    return _arithmetic(growth.tree, _similarity_lines(growth, node, rows))
+def root_arithmetic(growth: Growth, rows: Residuals) -> TextTable:
+    return _arithmetic(growth.tree, _similarity_lines(growth, 0, rows))
 
 
 def node_arithmetic(growth: Growth, node: int, rows: Residuals) -> TextTable:
@@ -148,13 +147,8 @@ def _similarity_lines(growth: Growth, node: int, rows: Residuals) -> Iterator[Ce
     total, shrunk = tidied(tree.nodes["residual_sum"][node]), tidied(tree.shrunk_sum(node))
     summed = formula("Σr = Σ w·(y − p)" if growth.run.weighted else "Σr = Σ (y − p)")
     yield [say("Sum of residuals"), summed, written_out(rows.residual), total, RECOMPUTED]
-    yield [
-        say("Cover"),
-        cover_formula(growth.run),
-        written_out(rows.cover),
-        tidied(tree.nodes["cover"][node]),
-        SAVED,
-    ]
+    cover = tidied(tree.nodes["cover"][node])
+    yield [say("Cover"), cover_formula(growth.run), written_out(rows.cover), cover, SAVED]
     if alpha := tree.params.reg_alpha:
         moved = say("{total} moved {alpha:g} towards 0", total=rounded(total), alpha=alpha)
         yield [say("Shrunk sum"), say("T = Σr moved α towards 0"), moved, shrunk, RECOMPUTED]
@@ -168,28 +162,15 @@ def _similarity_lines(growth: Growth, node: int, rows: Residuals) -> Iterator[Ce
 
 
 def _gain_lines(tree: GrownTree, node: int) -> Iterator[Cells]:
-    if children := tree.answers(node):
-        yes, no, own = (rounded(tree.similarity(each)) for each in (*children, node))
-        gain = tidied(tree.nodes["gain"][node])
-        yield [
-            say("Gain"),
-            say("yes + no − this similarity"),
-            formula("{yes} + {no} − {own}", yes=yes, no=no, own=own),
-            gain,
-            SAVED,
-        ]
-        if tree.replayed:  # γ is not saved
-            return
-        yield [
-            say("Pruning test"),
-            say("gain − γ"),
-            formula(
-                "{gain} − {gamma:g}",
-                gain=rounded_against(gain, tree.params.gamma),
-                gamma=tree.params.gamma,
-            ),
-            tidied(tree.gain_over_gamma(node)),
-        ]
+    if not (children := tree.answers(node)):
+        return
+    yes, no, own = (rounded(tree.similarity(each)) for each in (*children, node))
+    gain, gamma = tidied(tree.nodes["gain"][node]), tree.params.gamma
+    worked = formula("{yes} + {no} − {own}", yes=yes, no=no, own=own)
+    yield [say("Gain"), say("yes + no − this similarity"), worked, gain, SAVED]
+    if not tree.replayed:  # γ is not saved
+        worked = formula("{gain} − {gamma:g}", gain=rounded_against(gain, gamma), gamma=gamma)
+        yield [say("Pruning test"), say("gain − γ"), worked, tidied(tree.gain_over_gamma(node))]
 
 
 def _output_lines(growth: Growth, node: int) -> Iterator[Cells]:
@@ -201,15 +182,7 @@ def _output_lines(growth: Growth, node: int) -> Iterator[Cells]:
     title = say("Output") if tree.is_leaf(node) else say("Output if it were a leaf")
     yield [title, output_formula(tree.params), worked, output, RECOMPUTED]
     if tree.is_leaf(node):
-        several = growth.run.model.several_classes
-        yield [
-            say("Added to the logit") if several else say("Added to the log-odds"),
-            say("η × output"),
-            formula(
-                "{rate:g} × {output}",
-                rate=tree.params.learning_rate,
-                output=bracketed(rounded(output)),
-            ),
-            tidied(tree.added(node)),
-            SAVED,
-        ]
+        several, rate = growth.run.model.several_classes, tree.params.learning_rate
+        title = say("Added to the logit") if several else say("Added to the log-odds")
+        worked = formula("{rate:g} × {output}", rate=rate, output=bracketed(rounded(output)))
+        yield [title, say("η × output"), worked, tidied(tree.added(node)), SAVED]

@@ -9,7 +9,7 @@ from logitlab.features.boosting.tree.split_report import Candidate, SplitReport
 from logitlab.text import counts
 from logitlab.text.lists import listed
 from logitlab.text.message import Message, Phrase, say, sentences
-from logitlab.text.numbers import number, tidied
+from logitlab.text.numbers import tidied
 from logitlab.text.table import Cell, TextTable
 
 MOST_NAMED = 3  # in a sentence; the table has them all
@@ -28,7 +28,7 @@ PRUNING_OUTCOMES: dict[Pruning, Message] = {
 def reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
     """Sentences on why the node is as it is. The first can stand alone, as a headline."""
     if tree.replayed:
-        return _replayed_reasons(tree, node, report)
+        return list(_replayed_reasons(tree, node, report))
     removed = [] if tree.tree.survives(node) else [_why_removed(tree, node)]
     if node in tree.rules:
         won, *remarks = _why_it_won(tree, node, report)
@@ -44,6 +44,10 @@ def reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
 
 def _gain(tree: GrownTree, gain: float) -> str:
     return rounded_against(gain, tree.params.gamma)
+
+
+def _rule_and_gain(tree: GrownTree, tried: Candidate) -> dict[str, Phrase]:
+    return {"rule": rule_words(tried.rule), "gain": _gain(tree, tried.gain)}
 
 
 def _why_removed(tree: GrownTree, node: int) -> Message:
@@ -113,7 +117,7 @@ def _at_the_depth_limit(tree: GrownTree, report: SplitReport) -> Iterator[Messag
     )
     if (best := report.winner) is None:
         return
-    values = {"rule": rule_words(tree.schema, best.rule), "gain": _gain(tree, best.gain)}
+    values = _rule_and_gain(tree, best)
     if tree.is_weak(best.gain):
         yield say(
             "A greater depth would not split these residuals: the best split, “{rule}”, gains"
@@ -128,7 +132,7 @@ def _at_the_depth_limit(tree: GrownTree, report: SplitReport) -> Iterator[Messag
 
 
 def _too_little_cover(tree: GrownTree, best: Candidate) -> list[Message]:
-    values = {"rule": rule_words(tree.schema, best.rule), "gain": _gain(tree, best.gain)}
+    values = _rule_and_gain(tree, best)
     if tree.is_weak(best.gain):
         why = say(
             "The best of them, “{rule}”, would gain {gain}, which is also less than γ = {gamma:g}.",
@@ -158,44 +162,31 @@ def _nothing_to_gain(tree: GrownTree, node: int, report: SplitReport) -> Message
     return NOTHING_TO_GAIN
 
 
-def _replayed_reasons(tree: GrownTree, node: int, report: SplitReport) -> list[Message]:
+def _replayed_reasons(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
     """`reasons` for a trained model, whose file has no γ, depth limit or minimum cover to cite."""
-    said = list(
-        _replayed_split(tree, node, report)
-        if node in tree.rules
-        else _replayed_leaf(tree, node, report)
-    )
+    explain = _replayed_split if node in tree.rules else _replayed_leaf
+    yield from explain(tree, node, report)
     best, allowed = report.best_ruled_out, report.passed_over or report.winner
     if best and best.gain > (allowed.gain if allowed else MIN_GAIN):
-        said.append(
-            say(
-                "“{rule}” would gain {gain}, but leaves one side a cover of {cover}, less than any"
-                " node of the model has.",
-                cover=rounded_against(best.smaller_cover, tree.params.min_child_weight),
-                **_rule_and_gain(tree, best),
-            )
+        yield say(
+            "“{rule}” would gain {gain}, but leaves one side a cover of {cover}, less than any node"
+            " of the model has.",
+            cover=rounded_against(best.smaller_cover, tree.params.min_child_weight),
+            **_rule_and_gain(tree, best),
         )
-    return said
-
-
-def _rule_and_gain(tree: GrownTree, tried: Candidate) -> dict[str, Message | str]:
-    return {"rule": rule_words(tree.schema, tried.rule), "gain": number(tried.gain)}
 
 
 def _replayed_split(tree: GrownTree, node: int, report: SplitReport) -> Iterator[Message]:
-    own: dict[str, Phrase] = {
-        "rule": split_words(tree, node),
-        "gain": number(tree.nodes["gain"][node]),
-    }
+    rule, gain = split_words(tree, node), _gain(tree, tree.nodes["gain"][node])
     if report.passed_over:
-        yield say("The model split on “{rule}”, gaining {gain}.", **own)
+        yield say("The model split on “{rule}”, gaining {gain}.", rule=rule, gain=gain)
         yield say(
             "“{rule}” would gain {gain}, but XGBoost may not have tried it, because of column"
             " sampling, other bins or a constraint.",
             **_rule_and_gain(tree, report.passed_over),
         )
         return
-    yield _gains_most(report, **own)
+    yield _gains_most(report, rule, gain)
     if report.tied:
         yield say("It ties with another split.")
 
@@ -251,15 +242,13 @@ def pruning_words(tree: GrownTree) -> Message:
             )
     else:
         removed = say("γ = {gamma:g} removes no split from this tree.", gamma=gamma)
-    if spared := splits("spared"):
-        return sentences(
-            removed,
-            say(
-                "Kept despite a gain below γ, because a split further down stays: {rules}.",
-                rules=listed(spared, MOST_NAMED),
-            ),
-        )
-    return removed
+    if not (spared := splits("spared")):
+        return removed
+    kept = say(
+        "Kept despite a gain below γ, because a split further down stays: {rules}.",
+        rules=listed(spared, MOST_NAMED),
+    )
+    return sentences(removed, kept)
 
 
 def pruning_table(tree: GrownTree) -> TextTable:

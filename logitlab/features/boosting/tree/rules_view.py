@@ -3,9 +3,8 @@
 import numpy as np
 
 from logitlab.features.boosting.tree.named_tree import Answer, NamedTree, Rule
-from logitlab.preparing.schema import Schema
 from logitlab.text.lists import joined, listed
-from logitlab.text.message import NOTHING, Message, Phrase, say, strung, verbatim, with_minus
+from logitlab.text.message import NOTHING, Message, say, strung, verbatim, with_minus
 from logitlab.text.numbers import number, tidied, with_unit
 
 LEVELS_NAMED = 4
@@ -17,15 +16,15 @@ ANSWERS: dict[Answer, Message] = {
 }
 
 
-def rule_words(schema: Schema, rule: Rule) -> Message:
-    name = schema.features[schema.terms[rule.column].feature].name
+def rule_words(rule: Rule) -> Message:
+    name = rule.feature.name
     if rule.kind == "blank":
         return say("{feature} is missing", feature=name)
     if len(rule.levels) > 1:
-        return say("{feature} is one of {levels}", feature=name, levels=_levels(schema, rule))
-    if rule.levels or rule.level is not None:
-        return say("{feature} is {level}", feature=name, level=_levels(schema, rule))
-    below = verbatim("{feature} < {threshold}", feature=name, threshold=_threshold(schema, rule))
+        return say("{feature} is one of {levels}", feature=name, levels=_levels(rule))
+    if rule.levels:
+        return say("{feature} is {level}", feature=name, level=_levels(rule))
+    below = verbatim("{feature} < {threshold}", feature=name, threshold=_threshold(rule))
     if rule.exception is None:
         return below
     value = number(rule.exception, 7)
@@ -36,25 +35,23 @@ def rule_words(schema: Schema, rule: Rule) -> Message:
     return say("{rule}, or is {value}", rule=below, value=value)
 
 
-def level_tick(schema: Schema, rule: Rule) -> Message:
+def level_tick(rule: Rule) -> Message:
     """The rule without its feature's name, for a chart that already names it."""
     if len(rule.levels) > 1:
-        return say("is one of {levels}", levels=_levels(schema, rule))
-    if not rule.levels and (rule.kind == "blank" or rule.level is None):
-        return say("is missing")
-    return say("is {level}", level=_levels(schema, rule))
+        return say("is one of {levels}", levels=_levels(rule))
+    return say("is {level}", level=_levels(rule)) if rule.levels else say("is missing")
 
 
-def rest_of_levels(schema: Schema, rule: Rule) -> Message:
+def rest_of_levels(rule: Rule) -> Message:
     """For a rule that ends in “and 7 more”, the rule and those seven levels. Otherwise nothing."""
     if len(rule.levels) <= LEVELS_NAMED:
         return NOTHING
-    rest = [_level(schema, rule.column, each) for each in rule.levels[LEVELS_NAMED - 1 :]]
-    return verbatim("{rule}: {rest}", rule=rule_words(schema, rule), rest=listed(rest, len(rest)))
+    rest = [rule.level_names[each] for each in rule.levels[LEVELS_NAMED - 1 :]]
+    return verbatim("{rule}: {rest}", rule=rule_words(rule), rest=listed(rest, len(rest)))
 
 
 def split_words(tree: NamedTree, node: int) -> Message:
-    return rule_words(tree.schema, tree.rules[node])
+    return rule_words(tree.rules[node])
 
 
 def answer_words(tree: NamedTree, node: int) -> Message:
@@ -64,13 +61,13 @@ def answer_words(tree: NamedTree, node: int) -> Message:
         return ANSWERS[answer]
     rule = tree.rules[tree.parent(node)]
     if rule.level is not None:
-        level = _level(tree.schema, rule.column, rule.level)
+        level = rule.level_names[rule.level]
         if rule.yes_is_left:
             return say("yes, or not {level}", level=level)
         return say("yes, or {level}", level=level)
     if rule.yes_is_left:
-        return say("yes, or < {threshold}", threshold=_threshold(tree.schema, rule))
-    return say("yes, or ≥ {threshold}", threshold=_threshold(tree.schema, rule))
+        return say("yes, or < {threshold}", threshold=_threshold(rule))
+    return say("yes, or ≥ {threshold}", threshold=_threshold(rule))
 
 
 def route_to(tree: NamedTree, node: int) -> Message:
@@ -111,18 +108,12 @@ def rounded_against(value: float, limit: float) -> str:
     return rounded(value, next(enough, 9))
 
 
-def _level(schema: Schema, column: int, level: int) -> str:
-    return schema.groupings[schema.terms[column].feature].names[level]
+def _levels(rule: Rule) -> Message:
+    return joined((rule.level_names[each] for each in rule.levels), LEVELS_NAMED)
 
 
-def _levels(schema: Schema, rule: Rule) -> Phrase:
-    if not rule.levels and rule.level is not None:
-        return _level(schema, rule.column, rule.level)
-    return joined((_level(schema, rule.column, each) for each in rule.levels), LEVELS_NAMED)
-
-
-def _threshold(schema: Schema, rule: Rule) -> str:
-    feature, threshold = schema.features[schema.terms[rule.column].feature], rule.threshold
+def _threshold(rule: Rule) -> str:
+    feature, threshold = rule.feature, rule.threshold
     if feature.is_date:  # the first day, or minute, that is not below it
         per_day = 1440 if feature.has_time else 1
         return feature.written(np.ceil(threshold * per_day) / per_day)

@@ -42,7 +42,7 @@ from logitlab.features.boosting.tree.reasons_view import (
     pruning_words,
     reasons,
 )
-from logitlab.features.boosting.tree.rules_view import level_tick, rounded, route_to
+from logitlab.features.boosting.tree.rules_view import rounded, route_to
 from logitlab.features.boosting.tree.split_report import split_report
 from logitlab.features.surface.controls_view import axis_menus, row_editing_fold
 from logitlab.features.surface.surface_view import model_surface, surface_caption
@@ -162,12 +162,10 @@ def _node_calculation(study: AnyStudy, growth: Growth, node: int) -> Iterator[Bl
     wanted = study.settings[SPLIT_FEATURE]
     asked_for = (curve for curve in report.curves[CURVES_SHOWN:] if curve.feature.name == wanted)
     curves = [*report.curves[:CURVES_SHOWN], *asked_for]
-    gains = gain_figures(curves, partial(level_tick, tree.schema))
-    yield Charts(
-        [residuals_figure(study.data, growth.label, rows), *gains], narrowest=THREE_ABREAST
-    )
+    figures = [residuals_figure(study.data, growth.label, rows), *gain_figures(curves)]
+    yield Charts(figures, narrowest=THREE_ABREAST)
     if report.tried:
-        yield candidates_table(tree.schema, report)
+        yield candidates_table(report)
     charted = (rule for curve in curves if isinstance(curve.x, list) for rule in curve.x)
     tried = [*(each.rule for each in report.listed), *charted]
     yield from levels_fold(tree, tree.in_order(), tried)
