@@ -99,10 +99,7 @@ def _shap_lead(name: str, mean: float, several_classes: bool) -> Message:
             "{feature} moves the predictions most: on average by {mean} in a class's logit.",
             **values,
         )
-    return say(
-        "{feature} moves the predictions most: on average by {mean} in log-odds.",
-        **values,
-    )
+    return say("{feature} moves the predictions most: on average by {mean} in log-odds.", **values)
 
 
 def _table(data: Observations, means: Floats, gains: Floats) -> TextTable:

@@ -123,7 +123,7 @@ def _root(growth: Growth, rows: Residuals) -> Step:
         lead = say(
             "The residuals of the {rows} drawn for this tree start in one node, whose similarity"
             " is {similarity}.",
-            rows=counts.rows(rows.of),
+            rows=counts.rows(rows.node_cases),
             similarity=similarity,
         )
     else:

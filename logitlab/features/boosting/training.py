@@ -79,7 +79,7 @@ class TreeRows(Rows):
 
 
 @dataclass(frozen=True)
-class GrownTrees(BoostedModel):
+class RefittableTrees(BoostedModel):
     """Trees that were trained here. Their refits share their columns, search and bins."""
 
     options: TreeOptions
@@ -89,7 +89,7 @@ class GrownTrees(BoostedModel):
     def reweights_classes(self) -> bool:
         return self.options.params.balance_classes or self.options.params.scale_pos_weight != 1
 
-    def refit(self, data: Dataset) -> "GrownTrees":
+    def refit(self, data: Dataset) -> "RefittableTrees":
         params = replace(self.options.params, tree_method="exact" if self.edges is None else "hist")
         options = replace(self.options, params=params)
         grown = _split_rows(data, options.validation_fraction, self.schema)
@@ -168,7 +168,7 @@ def boosting_seconds(data: Dataset, options: TreeOptions) -> float:
 
 
 @cached
-def _train(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, GrownTrees]:
+def _train(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, RefittableTrees]:
     grown, params = tree_rows(data, options.validation_fraction), options.params
     work = say(
         "{rounds} of depth {depth} for {classes} classes on {rows}",
@@ -181,7 +181,7 @@ def _train(data: Dataset, options: TreeOptions) -> tuple[BoostingFit, GrownTrees
     is_binned = params.method_for(grown.cases, grown.X.shape[1]) == "hist"
     edges = _bin_edges(data, options.validation_fraction) if is_binned else None
     fit = _fit(data, grown, options, edges)
-    return fit, GrownTrees(f"{data.key} {options}", grown.schema, fit, options, edges)
+    return fit, RefittableTrees(f"{data.key} {options}", grown.schema, fit, options, edges)
 
 
 @cached

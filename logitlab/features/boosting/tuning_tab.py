@@ -27,14 +27,13 @@ from logitlab.kit.charts.theme import (
     ACCENT,
     INK,
     Trace,
-    axis,
     band,
     dots,
     faded,
     figure,
-    hover,
     line,
     named_axis,
+    shaded_cells,
 )
 from logitlab.kit.controls import Button, Control
 from logitlab.kit.page import Tab
@@ -68,21 +67,12 @@ def _grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
         f"<br>{counts.rounds(cell.rounds)}"
         for cell in tuning.cells
     ]
-    cells = {
-        "type": "heatmap",
-        "z": (scale / (scale + excess)).reshape(shape),
-        "zmin": 0,
-        "zmax": 1,
-        "text": np.reshape(labels, shape).tolist(),
-        "customdata": np.arange(len(labels)).reshape(shape).tolist(),
-        "texttemplate": "%{text}",
-        "textfont": {"color": INK, "size": 12},
-        "colorscale": [[0, faded(ACCENT, 0.02)], [1, faded(ACCENT, 0.6)]],
-        "showscale": False,
-        "xgap": 2,
-        "ygap": 2,
-        "hovertemplate": hover(say("Depth {depth}, η = {rate}", depth="%{y}", rate="%{x}")),
-    }
+    cells = shaded_cells(
+        (scale / (scale + excess)).reshape(shape),
+        np.reshape(labels, shape).tolist(),
+        say("Depth {depth}, η = {rate}", depth="%{y}", rate="%{x}"),
+        customdata=np.arange(len(labels)).reshape(shape).tolist(),
+    )
     picture = figure(
         [cells],
         named_axis(say("Learning rate η"), list(map(number, tuning.rates)), fixedrange=True),
@@ -116,13 +106,8 @@ def _curves_figure(best: Trial, sliders: Trial) -> go.Figure:
         dots([best.rounds], [best.cost], colour=ACCENT, symbol="star", size=13),
         dots([sliders.rounds], [sliders.cost]),
     ]
-    picture = figure(
-        traces,
-        say("Rounds"),
-        axis(say("Log loss on held-out folds")),
-        say("Held-out log loss by round"),
-        height=HEIGHT,
-    )
+    across, up = say("Rounds"), say("Log loss on held-out folds")
+    picture = figure(traces, across, up, say("Held-out log loss by round"), height=HEIGHT)
     header = [say("Round"), say("best combination"), say("Standard error"), say("current settings")]
     rounds = range(max(len(mean), len(own)))
     return with_table(picture, header, lambda: zip_longest(rounds, mean, error, own))
@@ -135,10 +120,7 @@ def _view(study: Study) -> list[Block]:
     return [
         Words(_lead(tuning.best), "lead"),
         Charts(figures, partial(_use_cell, tuning)),
-        Words(
-            say("Click a cell to use its depth, learning rate and number of rounds."),
-            "hint",
-        ),
+        Words(say("Click a cell to use its depth, learning rate and number of rounds."), "hint"),
         Words(sentences(*_cautions(tuning), _simpler(tuning))),
         _table(tuning, sliders),
         *method_fold(*_method(study, tuning)),

@@ -40,7 +40,7 @@ XGBOOST_NAMES = (
 
 
 NEW_COVER_VERSION = (3, 5)
-MOST_VALUES_IN_PROCESS = 5e6  # values; with more, XGBoost goes for seconds without reporting
+MOST_VALUES_IN_PROCESS = 5e6  # with more, XGBoost goes for seconds without reporting
 Cause = Literal["newer cover", "sampling", "tie", "tie or limit", "tie in bins", "rounding"]
 NO_XGBOOST = say(
     "XGBoost cannot be imported here, so there is nothing to check against; on macOS it needs"

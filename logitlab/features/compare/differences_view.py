@@ -14,10 +14,10 @@ from logitlab.kit.blocks import Block
 from logitlab.kit.charts.theme import (
     MUTED,
     axis,
-    class_colour,
-    class_shape,
+    class_dots,
     dots,
     figure,
+    guide,
     hover,
     line,
     named_axis,
@@ -57,11 +57,10 @@ def difference_figure(
             dots([each.gain.value], [place], colour=colour, symbol=symbol, hoverinfo="x"),
         ]
     span = [len(differences) - 0.5, -0.5]
-    even = line([0, 0], span, colour=MUTED, dash="dot", width=1, hoverinfo="skip")
     across = axis(directions, range=[-1.1 * extent, 1.1 * extent])
     names = named_axis(say("Score"), [MEASURES[each] for each in differences], 110, range=span)
     title = say("Differences on the {rows}", rows=PART_ROWS[data.held_out])
-    return figure([even, *traces], across, names, title, height=320)
+    return figure([guide([0, 0], span), *traces], across, names, title, height=320)
 
 
 def difference_table(
@@ -98,16 +97,9 @@ def agreement_figure(data: Observations, gaps: Gaps, titles: Sequence[Phrase]) -
     )
     y, row_numbers = data.strata[gaps.places], data.row_numbers[gaps.places]
     points = [
-        dots(
-            *xy(gaps.p[:, y == k]),
-            name,
-            class_colour(number),
-            symbol=class_shape(number),
-            size=7,
-            customdata=row_numbers[y == k],
-            hovertemplate=hover(words),
-        )
-        for k, (name, number) in enumerate(zip(data.titles, data.class_numbers, strict=True))
+        class_dots(data, k, *xy(gaps.p[:, y == k]), size=7, customdata=row_numbers[y == k])
+        | {"hovertemplate": hover(words)}
+        for k in range(len(data.classes))
     ]
     across, up = (axis(each, range=UNIT) for each in titles)
     return figure([diagonal(), *points], across, up, title)

@@ -91,7 +91,7 @@ def effect_figure(
             traces.append(_levels(x, curve, name, colour))
         else:
             x = effect.bins.points
-            traces += _along(effect, curve, name, colour)
+            traces += _along(effect.points, curve, name, colour)
         modelled.append(traces[-1])
         if curve.rates is not None:
             observed = _observed(x, curve, colour if groups else MUTED, alone=not groups)
@@ -145,11 +145,9 @@ def _away_from(model: Floats, rates: Floats) -> list[str]:
     return [str(side) for side in np.where(rates >= model, "top center", below)]
 
 
-def _along(effect: Effect, curve: Curve, name: Phrase, colour: str) -> list[Trace]:
-    x, traces = effect.points, []
-    if curve.band:
-        traces.append(band(x, *curve.band, "", faded(colour, 0.18)))
-    return [*traces, line(x, curve.p, name, colour, width=3)]
+def _along(x: Floats, curve: Curve, name: Phrase, colour: str) -> list[Trace]:
+    shaded = [band(x, *curve.band, "", faded(colour, 0.18))] if curve.band else []
+    return [*shaded, line(x, curve.p, name, colour, width=3)]
 
 
 def _observed(x: Floats, curve: Curve, colour: str, *, alone: bool) -> Trace:

@@ -20,6 +20,7 @@ from logitlab.kit.charts.theme import (
     figure,
     hover,
     named_axis,
+    texts_at,
 )
 from logitlab.preparing.dataset import Observations
 from logitlab.preparing.feature import Feature
@@ -36,7 +37,7 @@ POINT_STYLES = (
 LEVEL, BLANK = 3, 4  # places in POINT_STYLES, after those of the thirds
 PILES = 60  # across the axis
 HALF_HEIGHT = 0.25  # of a line's tallest pile
-LABEL_HEIGHT = 0.36
+LABEL_HEIGHT, LABEL_FONT = 0.36, {"size": 10, "color": INK}
 
 
 def swarm_figure(
@@ -147,12 +148,4 @@ def _level_labels(
     if not lines:
         return
     for end, texts, side in ((limits[0], left, "middle right"), (limits[1], right, "middle left")):
-        yield dots(
-            [end] * len(lines),
-            lines,
-            mode="text",
-            text=texts,
-            hoverinfo="skip",
-            textposition=side,
-            textfont={"size": 10, "color": INK},
-        )
+        yield texts_at([end] * len(lines), lines, texts, LABEL_FONT, textposition=side)

@@ -28,10 +28,11 @@ from logitlab.kit.charts.theme import (
     dots,
     faded,
     figure,
-    hover,
+    guide,
     line,
     named_axis,
     rule,
+    shaded_cells,
     xy,
 )
 from logitlab.preparing.dataset import Dataset
@@ -46,6 +47,12 @@ MODEL_STYLES = ((INK, "circle"), (ACCENT, "square"))
 
 SHARES = np.arange(201) / 200
 AT_RANDOM = say("at random")
+HOVERED_CELL = say(
+    "Actual {actual}, predicted {predicted}: {rows}",
+    actual="%{y}",
+    predicted="%{x}",
+    rows="%{text}",
+)
 HEIGHT = 360
 
 
@@ -58,35 +65,17 @@ def confusion_figure(classes: Sequence[Phrase], confusion: Array, title: Message
         [tallied(count) + (f"<br>{names[i][j]}" if names else "") for j, count in enumerate(row)]
         for i, row in enumerate(confusion)
     ]
-    cells = {
-        "type": "heatmap",
-        "z": confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1),
-        "zmin": 0,
-        "zmax": 1,
-        "text": text,
-        "texttemplate": "%{text}" if len(classes) <= 15 else "",
-        "textfont": {"color": INK, "size": 14 if len(classes) < 7 else 10},
-        "colorscale": [[0, faded(ACCENT, 0.05)], [1, faded(ACCENT, 0.6)]],
-        "showscale": False,
-        "xgap": 2,
-        "ygap": 2,
-        "hovertemplate": hover(
-            say(
-                "Actual {actual}, predicted {predicted}: {rows}",
-                actual="%{y}",
-                predicted="%{x}",
-                rows="%{text}",
-            )
-        ),
-    }
-    rows = named_axis(say("Actual class"), classes, 110, autorange="reversed")
-    picture = figure(
-        [cells],
-        named_axis(say("Predicted class"), classes, 110),
-        rows,
-        title,
-        height=min(900, max(270, 170 + 26 * len(classes))),
+    cells = shaded_cells(
+        confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1),
+        text,
+        HOVERED_CELL,
+        size=14 if len(classes) < 7 else 10,
+        texttemplate="%{text}" if len(classes) <= 15 else "",
     )
+    rows = named_axis(say("Actual class"), classes, 110, autorange="reversed")
+    columns = named_axis(say("Predicted class"), classes, 110)
+    height = min(900, max(270, 170 + 26 * len(classes)))
+    picture = figure([cells], columns, rows, title, height=height)
     header = [say("Actual class"), *classes]
     return with_table(picture, header, lambda: zip(classes, *confusion.T, strict=True))
 
@@ -181,7 +170,7 @@ def _summary_cells(drawn: "_StyledCurves") -> list[Cell]:
 
 
 def diagonal() -> Trace:
-    return line([0, 1], [0, 1], colour=MUTED, dash="dot", width=1, hoverinfo="skip")
+    return guide([0, 1], [0, 1])
 
 
 def _styled(models: Mapping[Message, Sequence[Curves]], data: Dataset) -> Iterator[_StyledCurves]:
@@ -209,17 +198,11 @@ def _precision(drawn: _StyledCurves) -> Trace:
 
 
 def _calibration(drawn: _StyledCurves) -> Trace:
-    look: dict[str, Any] = {"symbol": drawn.symbol, "size": 7, "mode": "lines+markers"}
     found = drawn.curves.calibration
     low, high = np.abs(found.intervals - found.observed)
-    colour = faded(drawn.colour, 0.5)
-    look["error_y"] = {
-        "array": high,
-        "arrayminus": low,
-        "color": colour,
-        "thickness": 1,
-        "width": 2,
-    }
+    stroke = {"color": faded(drawn.colour, 0.5), "thickness": 1, "width": 2}
+    look: Trace = {"symbol": drawn.symbol, "size": 7, "mode": "lines+markers"}
+    look["error_y"] = {"array": high, "arrayminus": low, **stroke}
     return dots(found.predicted, found.observed, drawn.name, drawn.colour, **look)
 
 
@@ -237,12 +220,12 @@ def gains_figures(
     """The gains chart and the lift chart. `capacity` is a share of the rows."""
     prevalence = lines[0].ranked.prevalence
     gains = [
-        line([0, 1], [0, 1], AT_RANDOM, MUTED, dash="dot", width=1),
+        guide([0, 1], [0, 1], AT_RANDOM),
         line([0, prevalence, 1], [0, 1, 1], say("perfect"), MUTED, dash="dash", width=1),
         *(line(SHARES, each.ranked.gains(SHARES), each.name, each.colour) for each in lines),
     ]
     lifts = [each.ranked.gains(SHARES[1:]) / SHARES[1:] for each in lines]
-    lift = [line([0, 1], [1, 1], AT_RANDOM, MUTED, dash="dot", width=1)]
+    lift = [guide([0, 1], [1, 1], AT_RANDOM)]
     lift += [line(SHARES[1:], y, e.name, e.colour) for e, y in zip(lines, lifts, strict=True)]
     if marks := [(e.marked, float(e.ranked.gains(e.marked))) for e in lines if e.marked]:
         taken, found = np.array(marks).T
@@ -301,7 +284,7 @@ def value_figures(
 
     def chart(model: ValueLines) -> go.Figure:
         picture = figure(
-            [*_value_traces(thresholds, model), _now(current, span)],
+            [*_value_traces(thresholds, model), _current_threshold(current, span)],
             axis(say("Threshold"), range=[0, 1]),
             axis(unit, range=span, hoverformat=",.6~r", tickformat=",~r"),
             model.title,
@@ -327,5 +310,5 @@ def _value_traces(thresholds: Floats, lines: ValueLines) -> list[Trace]:
     return traces
 
 
-def _now(threshold: float, span: list[float]) -> Trace:
+def _current_threshold(threshold: float, span: list[float]) -> Trace:
     return line([threshold] * 2, span, say("current"), INK, dash="dot", width=1.5, hoverinfo="skip")

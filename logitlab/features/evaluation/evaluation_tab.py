@@ -202,8 +202,7 @@ def _view(study: Study, models: Models) -> list[Block]:
     ]
     for fitted in models:
         if len(models) > 1:
-            finding = gains_headline(study, fitted.model) or NOTHING
-            blocks += [Words(fitted.title, "heading"), Words(finding)]
+            blocks += [Words(fitted.title, "heading"), Words(gains_headline(study, fitted.model))]
         blocks += _one_model(study, fitted)
     notes = [_baseline(data), _averaging(data), *CURVE_NOTES]
     if data.held_out != "training":
@@ -231,7 +230,7 @@ def _verdict(study: Study, models: Models) -> Message:
         return TOO_FEW
     if len(models) == 1:
         model = models[0].model
-        return sentences(accuracy_sentence(study, model), gains_headline(study, model) or NOTHING)
+        return sentences(accuracy_sentence(study, model), gains_headline(study, model))
     each = (
         say("{share} for {model}", share=held_out_accuracy(study, fitted.model), model=fitted.title)
         for fitted in models
@@ -280,8 +279,8 @@ def _one_model(study: Study, fitted: PageModel[Any]) -> Iterator[Block]:
 
 def curve_cells(line: Curves) -> list[Cell]:
     """A curve's figures with their intervals, in the order of `CURVE_FIGURES`."""
-    found = line.calibration
-    return [_area_cell(line), with_interval(found.slope), with_interval(found.intercept)]
+    area, found = _interval_cell(line.auc, line.auc_interval, 3), line.calibration
+    return [area, with_interval(found.slope), with_interval(found.intercept)]
 
 
 def _calibration_sentence(line: Curves) -> Message:
@@ -294,10 +293,14 @@ def _calibration_sentence(line: Curves) -> Message:
 
 
 def with_interval(estimate: Estimate | None, decimals: int = 2) -> Cell:
-    if estimate is None or estimate.interval is None:
-        return fixed(estimate.value, decimals) if estimate else None
-    value, low, high = (fixed(each, decimals) for each in (estimate.value, *estimate.interval))
-    return as_figure(say("{value} ({low} to {high})", value=value, low=low, high=high))
+    return _interval_cell(estimate.value, estimate.interval, decimals) if estimate else None
+
+
+def _interval_cell(value: float, interval: tuple[float, float] | None, decimals: int) -> Cell:
+    if interval is None:
+        return fixed(value, decimals)
+    middle, low, high = (fixed(each, decimals) for each in (value, *interval))
+    return as_figure(say("{value} ({low} to {high})", value=middle, low=low, high=high))
 
 
 def _area_sentence(line: Curves, rows: Message) -> Message:
@@ -308,28 +311,14 @@ def _area_sentence(line: Curves, rows: Message) -> Message:
             rows=rows,
             area=line.auc,
         )
+    low, high = line.auc_interval
     return say(
         "The AUC (area under the ROC curve) on the {rows} is {area:.3f}, with a 95% interval of"
         " {interval}.",
         rows=rows,
         area=line.auc,
-        interval=_area_interval(line),
+        interval=say("{low:.3f} to {high:.3f}", low=low, high=high),
     )
-
-
-def _area_interval(line: Curves) -> Cell:
-    if line.auc_interval is None:
-        return None
-    low, high = line.auc_interval
-    return as_figure(say("{low:.3f} to {high:.3f}", low=low, high=high))
-
-
-def _area_cell(line: Curves) -> Cell:
-    if line.auc_interval is None:
-        return fixed(line.auc, 3)
-    low, high = line.auc_interval
-    area = say("{area:.3f} ({interval})", area=line.auc, interval=_area_interval(line))
-    return as_figure(area, value=line.auc, low=low, high=high)
 
 
 def _matrix_key(data: Dataset) -> Message:

@@ -69,10 +69,8 @@ def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
     def buttons() -> Iterator[Control]:
         models = models_of(study)
         for fitted in models:
-            best, label = (
-                best_of(choose_threshold(study, fitted, worths)),
-                say("Use the best threshold"),
-            )
+            best = best_of(choose_threshold(study, fitted, worths))
+            label = say("Use the best threshold")
             if len(models) > 1:
                 label = say("Use the best for {model}", model=fitted.title)
             yield Button(
@@ -145,14 +143,14 @@ def outcome(study: AnyStudy) -> Message:
     return quoted(study.data.titles[study.shown_class])
 
 
-def gains_headline(study: Study, model: Model) -> Message | None:
+def gains_headline(study: Study, model: Model) -> Message:
     """What the model finds in the share that the threshold takes, or the capacity if less.
 
-    None if the held-out rows are all of the class, or hold none of it.
+    Nothing if the held-out rows are all of the class, or hold none of it.
     """
     ranked = judged_ranking(study, model)
     if not ranked.has_both_classes:
-        return None
+        return NOTHING
     if len(study.data.classes) > 2 or is_over_capacity(ranked, study.threshold, study.settings):
         return gains_sentence(study, ranked, usual_share(study, ranked))
     return gains_at_threshold(study, ranked)

@@ -53,12 +53,12 @@ EXTREMES = {say("Flag none"): np.inf, say("Flag all"): 0.0}  # as thresholds
 
 
 @dataclass(frozen=True)
-class _Rows:
+class _RankedPart:
     name: Message
     ranked: Ranking
 
 
-def _arithmetic(study: Study, judged: _Rows) -> Iterator[Block]:
+def _arithmetic(study: Study, judged: _RankedPart) -> Iterator[Block]:
     settings, ranked, rows = study.settings, judged.ranked, judged.name
     (tn, fp), (fn, tp) = ranked.confusion_at(study.threshold).tolist()
     counted = dict(zip(WORTHS, (tp, fp, fn, tn), strict=True))
@@ -105,32 +105,32 @@ def _break_even(worths: Worths) -> Iterator[Block]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Valued:
-    """One model's choice, and the rows that judge it: test rows if there are any."""
+class _ModelValue:
+    """One model's best threshold, with the rows that chose it and those that score it."""
 
     settings: Settings
     fitted: PageModel[Any]
     chosen: ThresholdChoice | Message
-    parts: list[_Rows]  # the first ones choose, and the last ones judge
+    parts: list[_RankedPart]  # the folds, and then the test rows if there are any
 
     @property
     def best(self) -> float | None:
         return best_of(self.chosen)
 
     @property
-    def judge(self) -> _Rows:
+    def scored(self) -> _RankedPart:
         return self.parts[-1]
 
-    def value(self, threshold: float, part: _Rows | None = None) -> float:
-        return float(values_at((part or self.judge).ranked, threshold, self.settings))
+    def value(self, threshold: float, part: _RankedPart | None = None) -> float:
+        return float(values_at((part or self.scored).ranked, threshold, self.settings))
 
 
-def _valued(study: Study, fitted: PageModel[Any]) -> _Valued:
+def _model_value(study: Study, fitted: PageModel[Any]) -> _ModelValue:
     chosen = choose_threshold(study, fitted, worths_of(study.settings))
-    parts = [_Rows(judged_rows(study), judged_ranking(study, fitted.model))]
+    parts = [_RankedPart(judged_rows(study), judged_ranking(study, fitted.model))]
     if isinstance(chosen, ThresholdChoice) and len(study.data.test):
-        parts.insert(0, _Rows(say("held-out folds"), chosen.ranked))
-    return _Valued(settings=study.settings, fitted=fitted, chosen=chosen, parts=parts)
+        parts.insert(0, _RankedPart(say("held-out folds"), chosen.ranked))
+    return _ModelValue(settings=study.settings, fitted=fitted, chosen=chosen, parts=parts)
 
 
 def _per(settings: Settings) -> Message:
@@ -146,7 +146,7 @@ def value_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
 
 
 def value_view(study: Study, models: Models) -> list[Block]:
-    found = [_valued(study, fitted) for fitted in models]
+    found = [_model_value(study, fitted) for fitted in models]
     lines = [_lines(each, each.fitted.title if len(found) > 1 else NOTHING) for each in found]
     unit = say("Value {per}", per=_per(study.settings))
     blocks: list[Block] = [
@@ -169,7 +169,7 @@ def value_view(study: Study, models: Models) -> list[Block]:
             *(Words(caution, "warning") for caution in choice_cautions(study, each.chosen)),
             _table(study, each),
         ]
-        method += [model_heading(each.fitted, models), *_arithmetic(study, each.judge)]
+        method += [model_heading(each.fitted, models), *_arithmetic(study, each.scored)]
     method += _break_even(worths_of(study.settings))
     return [*blocks, Folded(say("How this is computed"), method)]
 
@@ -184,7 +184,7 @@ def sign_caution(study: Study) -> Message:
     )
 
 
-def _lines(valued: _Valued, title: Message) -> ValueLines:
+def _lines(valued: _ModelValue, title: Message) -> ValueLines:
     settings, choosing = valued.settings, valued.parts[0].ranked
     return ValueLines(
         title=title,
@@ -198,14 +198,14 @@ def _move_threshold(click: Click) -> Changes:
     return {S.THRESHOLD: float(np.clip(round(click.x, 3), S.THRESHOLD.low, S.THRESHOLD.high))}
 
 
-def _comparison(study: Study, found: list[_Valued]) -> Message:
+def _comparison(study: Study, found: list[_ModelValue]) -> Message:
     def figures(thresholds: list[float]) -> Message:
         return joined(
             say("{value} for {model}", value=number(each.value(at)), model=each.fitted.title)
             for each, at in zip(found, thresholds, strict=True)
         )
 
-    values = {"per": _per(study.settings), "rows": found[0].judge.name}
+    values = {"per": _per(study.settings), "rows": found[0].scored.name}
     bests = [each.best for each in found if each.best is not None]
     if len(bests) == len(found) and capacity_share(study.settings):
         return say(
@@ -228,7 +228,7 @@ def _comparison(study: Study, found: list[_Valued]) -> Message:
     )
 
 
-def _verdict(study: Study, valued: _Valued) -> Message:
+def _verdict(study: Study, valued: _ModelValue) -> Message:
     if worths_of(study.settings).are_indifferent:
         return say(
             "Flagging a case has the same value as not flagging it, so no threshold is better."
@@ -237,7 +237,7 @@ def _verdict(study: Study, valued: _Valued) -> Message:
         "threshold": study.threshold,
         "now": number(valued.value(study.threshold)),
         "per": _per(study.settings),
-        "rows": valued.judge.name,
+        "rows": valued.scored.name,
     }
     current = say("On the {rows}, the threshold of {threshold:g} is worth {now} {per}.", **values)
     take = valued.chosen.best.take if isinstance(valued.chosen, ThresholdChoice) else None
@@ -269,11 +269,11 @@ def _verdict(study: Study, valued: _Valued) -> Message:
     return sentences(best, gain)
 
 
-def _consequences(study: Study, valued: _Valued) -> Iterator[Message]:
+def _consequences(study: Study, valued: _ModelValue) -> Iterator[Message]:
     """What the threshold does in plain words, and why the best one may look the worse."""
-    ranked, now = valued.judge.ranked, study.threshold
+    ranked, now = valued.scored.ranked, study.threshold
     if ranked.has_both_classes:
-        yield threshold_sentence(study, ranked, valued.judge.name)
+        yield threshold_sentence(study, ranked, valued.scored.name)
     if valued.best is None:
         return
     choosing = valued.parts[0].ranked
@@ -293,11 +293,11 @@ def _is_more(value: float, other: float) -> bool:
     return value > other and not math.isclose(value, other)
 
 
-def _table(study: Study, valued: _Valued) -> TextTable:
+def _table(study: Study, valued: _ModelValue) -> TextTable:
     thresholds = {say("Current"): study.threshold}
     if valued.best is not None:
         thresholds[say("Best")] = valued.best
-    ranked, choosing = valued.judge.ranked, valued.parts[0].ranked
+    ranked, choosing = valued.scored.ranked, valued.parts[0].ranked
     rows: list[list[Cell]] = [
         [
             say("{choice} (over capacity)", choice=name)
@@ -314,7 +314,7 @@ def _table(study: Study, valued: _Valued) -> TextTable:
         say("Choice"),
         say("Threshold"),
         *(say("Value, {rows}", rows=part.name) for part in valued.parts),
-        say("Flagged, {rows}", rows=valued.judge.name),
-        say("Recall, {rows}", rows=valued.judge.name),
+        say("Flagged, {rows}", rows=valued.scored.name),
+        say("Recall, {rows}", rows=valued.scored.name),
     ]
     return TextTable(header, rows)

@@ -25,7 +25,7 @@ from logitlab.features.logistic.settings import (
 )
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
-from logitlab.kit.charts.theme import ACCENT, INK, MUTED, axis, dots, figure, line
+from logitlab.kit.charts.theme import ACCENT, INK, axis, dots, figure, guide, line
 from logitlab.kit.controls import (
     Bound,
     Button,
@@ -59,7 +59,7 @@ def _odds_figures(change: OddsChange) -> Sequence[go.Figure]:
     start, end = 100 * change.probability_before, 100 * change.probability_after
     x = axis(say("Probability before"), ticksuffix="%", range=[0, 100])
     moved = [
-        line([0, 100], [0, 100], say("no change"), MUTED, dash="dot", width=1),
+        guide([0, 100], [0, 100], say("no change")),
         line(100 * before, 100 * after, colour=ACCENT, width=3),
         line([start, start], [start, end], hoverinfo="skip"),
         dots([start], [end], say("starting probability"), size=11),

@@ -16,8 +16,7 @@ from logitlab.kit.charts.theme import (
     MUTED,
     Trace,
     axis,
-    class_colour,
-    class_shape,
+    class_dots,
     dots,
     feature_axis,
     figure,
@@ -34,18 +33,7 @@ MOST_ODDS = 1e6
 
 def _class_dots(data: Dataset, x: Floats, y: Ints, size: int = 7) -> list[Trace]:
     """A dot for each row, at the height 0 or 1."""
-    return [
-        dots(
-            x[y == k],
-            y[y == k],
-            name,
-            class_colour(number),
-            symbol=class_shape(number),
-            size=size,
-            opacity=0.6,
-        )
-        for k, (name, number) in enumerate(zip(data.titles, data.class_numbers, strict=True))
-    ]
+    return [class_dots(data, k, x[y == k], y[y == k], size=size, opacity=0.6) for k in (0, 1)]
 
 
 def straight_line_figure(data: Dataset, lesson: LineAndSigmoid) -> go.Figure:
@@ -56,19 +44,12 @@ def straight_line_figure(data: Dataset, lesson: LineAndSigmoid) -> go.Figure:
     traces += _class_dots(data, lesson.x, lesson.y)
     if lesson.outliers:
         x, k = lesson.outlier_at
-        number = data.class_numbers[k]
+        name = say("outlier × {outliers:,}", outliers=lesson.outliers)
         traces += [
             line(
                 lesson.grid, lesson.line_before, say("line without the outlier"), MUTED, dash="dash"
             ),
-            dots(
-                [x],
-                [k],
-                say("outlier × {outliers:,}", outliers=lesson.outliers),
-                class_colour(number),
-                symbol=class_shape(number),
-                size=16,
-            ),
+            class_dots(data, k, [x], [k], name, size=16),
         ]
     y = axis(say("Probability of {positive}", positive=data.titles[1]), range=[-0.45, 1.45])
     return figure(

@@ -30,6 +30,7 @@ from logitlab.kit.charts.theme import (
     line,
     part_lines,
     rule,
+    texts_at,
 )
 from logitlab.preparing.schema import Schema
 from logitlab.preparing.splitting import PART_NAMES, Part
@@ -183,20 +184,9 @@ def _faint_hover(x: Floats, coefs: Floats, values: Floats, names: list[str]) -> 
 
 def _labels(names: list[str], colours: list[str], places: Floats) -> Trace:
     # The labels sit in the margin, on an axis of their own, so they need no annotations.
-    return {
-        "type": "scatter",
-        "mode": "text",
-        "x": [1] * len(names),
-        "y": places,
-        "xaxis": "x2",
-        "yaxis": "y2",
-        "cliponaxis": False,
-        "showlegend": False,
-        "text": [f" {plain(name, LABEL_PIXELS)}" for name in names],
-        "textposition": "middle right",
-        "textfont": {"color": colours},
-        "hoverinfo": "skip",
-    }
+    margin = {"xaxis": "x2", "yaxis": "y2", "cliponaxis": False, "textposition": "middle right"}
+    texts = [f" {plain(name, LABEL_PIXELS)}" for name in names]
+    return texts_at([1] * len(names), places, texts, {"color": colours}) | margin
 
 
 def _layout_for_labels(names: list[str], *, titled: bool) -> dict[str, Any]:

@@ -32,6 +32,7 @@ from logitlab.kit.charts.theme import (
     line,
     named_axis,
     rule,
+    texts_at,
     xy,
 )
 from logitlab.kit.plane import Axis, Plane
@@ -45,10 +46,8 @@ POINT_SIZES = ((30, 11), (250, 7), (np.inf, 6))  # for up to so many points, in 
 SMALLEST_POINT, LARGEST_POINT = 4, 28
 
 
-TILE_TEXT_OFFSET, TILE_TEXT_HEIGHT = (
-    0.3,
-    0.4,
-)  # of a tile's height: the figures' centre above its own, and their room
+TILE_TEXT_OFFSET = 0.3  # how far a tile's text is above its centre, as a share of its height
+TILE_TEXT_HEIGHT = 0.4  # the share of that height which the text may fill
 LINE_HEIGHT = 1.25
 MOST_HOVERED = 6
 
@@ -127,7 +126,7 @@ def _axis(along: Axis) -> dict[str, Any]:
 
 def _point_positions(plane: Plane) -> tuple[Floats, Floats]:
     if len(plane.axes) == 2:
-        return plane.points[0], plane.points[1]
+        return xy(plane.points)
     last = len(plane.classes) - 1
     return plane.points[0], plane.y.astype(float) if last == 1 else -0.03 - 0.08 * plane.y / last
 
@@ -160,11 +159,8 @@ def point_traces(plane: Plane, wrong: Bools | None = None) -> list[Trace]:
     if plane.is_test.any():
         traces.append(_legend_entry(say("test row"), MUTED, "circle-open"))
     if wrong is not None:
-        traces.append(
-            _misclassified_rings(
-                x[wrong], y[wrong], size if sizes is None else np.append(size, sizes[wrong])
-            )
-        )
+        ringed = size if sizes is None else np.append(size, sizes[wrong])
+        traces.append(_misclassified_rings(x[wrong], y[wrong], ringed))
     return traces
 
 
@@ -211,17 +207,13 @@ def tile_traces(plane: Plane, tiles: Sequence[Tile]) -> list[Trace]:
     wide, tall, short = zip(*(_tile_texts(plane, tile) for tile in tiles), strict=True)
     sized = ((wide, 13), (wide, 11), (tall, 11), (short, 11), (short, 9))
     printed = [
-        {
-            "type": "scatter",
-            "mode": "text",
-            "x": x,
-            "y": y,
-            "text": ["<br>".join(map(plain, lines)) for lines in labels],
-            "textfont": {"size": size, "color": INK},
-            "meta": {"needs": _room_needed(plane, labels, size)},
-            "showlegend": False,
-            "hoverinfo": "skip",
-        }
+        texts_at(
+            x,
+            y,
+            ["<br>".join(map(plain, lines)) for lines in labels],
+            {"size": size, "color": INK},
+            meta={"needs": _room_needed(plane, labels, size)},
+        )
         for labels, size in sized
     ]
     details = [_tile_hover(plane, tile) for tile in tiles]
@@ -290,16 +282,8 @@ def _heatmap(plane: Plane, cells: Floats, **more: Any) -> Trace:
         else:
             grid[name] = along.edges
     smooth = "fast" if all(along.edges is None for along in plane.axes) else False
-    z = cells.astype(np.uint8)
-    return {
-        "type": "heatmap",
-        "z": z,
-        "zmin": 0,
-        "zsmooth": smooth,
-        "showscale": False,
-        **grid,
-        **more,
-    }
+    look = {"zmin": 0, "zsmooth": smooth, "showscale": False}
+    return {"type": "heatmap", "z": cells.astype(np.uint8), **look, **grid, **more}
 
 
 def shading(plane: Plane, probabilities: Floats) -> Trace:
@@ -313,13 +297,8 @@ def shading(plane: Plane, probabilities: Floats) -> Trace:
             [1, faded(high, DEEPEST_SHADE)],
         ]
         chance = hover(f"{plain(probability_title(plane))}: %{{z}}%")
-        return _heatmap(
-            plane,
-            np.round(100 * probabilities[..., 1]),
-            zmax=100,
-            colorscale=scale,
-            hovertemplate=chance,
-        )
+        percentages = np.round(100 * probabilities[..., 1])
+        return _heatmap(plane, percentages, zmax=100, colorscale=scale, hovertemplate=chance)
     # One byte holds both the winning class and its confidence.
     levels = min(40, 255 // len(colours))
     even = 1 / len(colours)
@@ -330,13 +309,8 @@ def shading(plane: Plane, probabilities: Floats) -> Trace:
         for k, colour in enumerate(colours)
         for level, opacity in ((0, 0.05), (levels - 1, DEEPEST_SHADE))
     ]
-    return _heatmap(
-        plane,
-        levels * probabilities.argmax(axis=-1) + confidence,
-        zmax=top,
-        colorscale=scale,
-        hoverinfo="none",
-    )
+    shades = levels * probabilities.argmax(axis=-1) + confidence
+    return _heatmap(plane, shades, zmax=top, colorscale=scale, hoverinfo="none")
 
 
 def _colour_bar(plane: Plane) -> Trace:

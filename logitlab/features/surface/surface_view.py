@@ -102,14 +102,8 @@ def _remarks(plane: Plane) -> Iterator[Message]:
 def disagreement_sentence(study: Study, first: Model, second: Model) -> Message:
     if is_waiting(study, first, second):
         return WAITING
-    count, rows = disagreeing_rows(study.data, first, second, study.threshold)
-    if not count:
-        return say(
-            "They agree on all {count:,} {rows}.", count=rows, rows=PART_ROWS[study.data.held_out]
-        )
-    return say(
-        "They disagree on {some:,} of the {count:,} {rows}.",
-        some=count,
-        count=rows,
-        rows=PART_ROWS[study.data.held_out],
-    )
+    some, count = disagreeing_rows(study.data, first, second, study.threshold)
+    values = {"count": count, "rows": PART_ROWS[study.data.held_out]}
+    if not some:
+        return say("They agree on all {count:,} {rows}.", **values)
+    return say("They disagree on {some:,} of the {count:,} {rows}.", some=some, **values)

@@ -76,12 +76,8 @@ def bar_figure(
     kind: Phrase,
     title: Phrase = "",
     colours: str | Sequence[str] = ACCENT,
-    *,
-    items: Sequence[int] = (),
 ) -> go.Figure:
-    """A horizontal bar chart. `items` are what a click on each bar reports."""
+    """A horizontal bar chart."""
     bars = bar_trace(names, values, colours, [number(value, 3) for value in values])
-    if items:
-        bars["customdata"] = list(items)
     across = padded(values, x, from_zero=min(values) >= 0)
     return with_ghost(rows_figure([bars], names, across, kind, title), [bars], rows=names)

@@ -32,14 +32,7 @@ OPEN = 100  # added to a symbol's number
 FONTS = "Arial, Helvetica, Segoe UI, DejaVu Sans, sans-serif"
 
 
-PART_STYLES = {
-    "training": (MUTED, "solid"),
-    "validation": (INK, "dot"),
-    "test": (ACCENT, "solid"),
-    "folds": (ACCENT, "solid"),
-    "latest": (ACCENT, "solid"),
-    "all": (ACCENT, "solid"),
-}
+PART_STYLES = {"training": (MUTED, "solid"), "validation": (INK, "dot")}  # the rest are ACCENT
 
 
 # Plotly wraps entries into columns as wide as the widest, but gives each group its own width.
@@ -118,6 +111,12 @@ def line(
     return _scatter(x, y, name, {"mode": "lines", "line": look} | more)
 
 
+def guide(x: Any, y: Any, name: Phrase = "") -> Trace:
+    """A thin dotted line to compare with, such as a diagonal. Only a named one can be hovered."""
+    hidden: Trace = {} if name else {"hoverinfo": "skip"}
+    return line(x, y, name, MUTED, dash="dot", width=1, **hidden)
+
+
 def band(x: Any, low: Any, high: Any, name: Phrase, colour: str) -> Trace:
     """The area between two curves."""
     outline = np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]])
@@ -141,6 +140,41 @@ def dots(
         "line": {"color": colour, "width": 1.2},
     }
     return _scatter(x, y, name, {"mode": "markers", "marker": look} | more)
+
+
+def class_dots(
+    data: Observations, label: int, x: Any, y: Any, name: Phrase = "", **more: Any
+) -> Trace:
+    """Dots in a class's colour and shape, and by default under its name."""
+    number, name = data.class_numbers[label], name or data.titles[label]
+    return dots(x, y, name, class_colour(number), symbol=class_shape(number), **more)
+
+
+def texts_at(x: Any, y: Any, texts: Sequence[str], font: dict[str, Any], **more: Any) -> Trace:
+    """Texts at these points. Users' text in them must already be `plain`."""
+    written = {"mode": "text", "text": texts, "textfont": font, "hoverinfo": "skip"}
+    return _scatter(x, y, "", written | more)
+
+
+def shaded_cells(
+    shades: Any, texts: Sequence[Sequence[str]], hovered: Phrase, size: int = 12, **more: Any
+) -> Trace:
+    """A grid of cells with texts in them, shaded from 0 to 1."""
+    return {
+        "type": "heatmap",
+        "z": shades,
+        "zmin": 0,
+        "zmax": 1,
+        "text": texts,
+        "texttemplate": "%{text}",
+        "textfont": {"color": INK, "size": size},
+        "colorscale": [[0, faded(ACCENT, 0.05)], [1, faded(ACCENT, 0.6)]],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "hovertemplate": hover(hovered),
+        **more,
+    }
 
 
 def xy(points: Any) -> tuple[Any, Any]:
@@ -167,14 +201,9 @@ def rule(
 ) -> dict[str, Any]:
     """A line across the whole plot."""
     fixed, free, value = ("x", "y", x) if y is None else ("y", "x", y)
-    ends = {
-        f"{fixed}0": value,
-        f"{fixed}1": value,
-        f"{free}0": 0,
-        f"{free}1": 1,
-        f"{free}ref": "paper",
-    }
-    return {"type": "line", "line": {"color": colour, "dash": dash, "width": 1.5}, **ends}
+    place = {f"{fixed}0": value, f"{fixed}1": value}
+    span = {f"{free}0": 0, f"{free}1": 1, f"{free}ref": "paper"}
+    return {"type": "line", "line": {"color": colour, "dash": dash, "width": 1.5}, **place, **span}
 
 
 def figure(
@@ -224,17 +253,11 @@ def direction_colours(data: Observations, label: int) -> tuple[str, str]:
 
 
 def part_lines(x: Floats, costs: Mapping[Part, Floats]) -> list[Trace]:
-    return [
-        line(
-            x[: len(cost)],
-            cost,
-            PART_NAMES[part],
-            PART_STYLES[part][0],
-            dash=PART_STYLES[part][1],
-            width=2.5,
-        )
-        for part, cost in costs.items()
-    ]
+    lines = []
+    for part, cost in costs.items():
+        colour, dash = PART_STYLES.get(part, (ACCENT, "solid"))
+        lines.append(line(x[: len(cost)], cost, PART_NAMES[part], colour, dash=dash, width=2.5))
+    return lines
 
 
 def in_legend_groups(traces: Sequence[Trace]) -> list[Trace]:

@@ -151,7 +151,7 @@ def test_a_class_of_one_row_gives_reasons_in_place_of_a_choice():
     shown = study("logistic", content, evaluation="value")
     assert "One class has too few rows to hold any out" in said(shown)
     assert buttons(shown)[0].disabled
-    assert gains_headline(shown, *models(shown)) is None
+    assert str(gains_headline(shown, *models(shown))) == ""
     assert "no gains to show" in said(study("logistic", content, evaluation="gains"))
     assert summary_of(shown)["decisions"]["Logistic regression"]["best"] is None
 

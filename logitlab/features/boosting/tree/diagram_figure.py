@@ -38,6 +38,7 @@ from logitlab.kit.charts.theme import (
     figure,
     hover,
     line,
+    texts_at,
 )
 from logitlab.preparing.dataset import Observations
 from logitlab.text.message import Phrase, say, strung
@@ -178,16 +179,13 @@ def _texts(layout: Layout) -> Trace:
         safe = plain(label.text, math.inf)
         return f"<b>{safe}</b>" if label.bold else safe
 
-    return {
-        "type": "scatter",
-        "mode": "text",
-        "x": [anchor(label) for label, _ in labels],
-        "y": [round(label.area.y, 1) for label, _ in labels],
-        "text": [text(label) for label, _ in labels],
-        "textposition": "middle right" if layout.indented else "middle center",
-        "textfont": {"size": FONT, "color": [MUTED if box.removed else INK for _, box in labels]},
-        "hoverinfo": "skip",
-    }
+    return texts_at(
+        [anchor(label) for label, _ in labels],
+        [round(label.area.y, 1) for label, _ in labels],
+        [text(label) for label, _ in labels],
+        {"size": FONT, "color": [MUTED if box.removed else INK for _, box in labels]},
+        textposition="middle right" if layout.indented else "middle center",
+    )
 
 
 def _edge(parent: PlacedBox, child: PlacedBox, *, on_path: bool, indented: bool) -> Shape:

@@ -180,8 +180,8 @@ def _splitting_off_blanks(tree: Tree, X: Floats32) -> set[int]:
 class Residuals:
     """The predictions and residuals of a sample of a node's rows, sorted by one feature."""
 
-    of: int  # how many rows it was drawn from
-    shown: int  # and how many it stands for
+    node_cases: int
+    sampled_cases: int
     positions: Ints  # among the rows that trees grow on
     row_numbers: Ints
     y: Ints
@@ -216,8 +216,8 @@ def residuals_of(growth: Growth, node: int, fallback: int) -> Residuals:
         and not np.isnan(values).any()
     )
     return Residuals(
-        of=tree.cases(node),
-        shown=cases_in(positions, counts_at(growth.cases_drawn, positions)),
+        node_cases=tree.cases(node),
+        sampled_cases=cases_in(positions, counts_at(growth.cases_drawn, positions)),
         positions=positions,
         row_numbers=data.row_numbers[rows],
         y=data.y[rows],

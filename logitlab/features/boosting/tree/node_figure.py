@@ -22,7 +22,7 @@ from logitlab.kit.charts.theme import (
     Trace,
     axis,
     class_colour,
-    class_shape,
+    class_dots,
     dots,
     faded,
     feature_axis,
@@ -54,16 +54,11 @@ def residuals_figure(
 ) -> go.Figure:
     few = len(rows.x) <= FEW_ROWS
     traces = [*_target_traces(data, rows, bars=bars, few=few)]
-    for name, p, colour in (
-        (say("p before"), earlier_p, MUTED),
-        (say("prediction p"), rows.p, INK),
-    ):
+    before, now = (say("p before"), earlier_p, MUTED), (say("prediction p"), rows.p, INK)
+    for name, p, colour in (before, now):
         if p is not None:
-            tick = {
-                "symbol": "line-ew",
-                "size": 22 if few else 6,
-                "line": {"color": colour, "width": 2.5},
-            }
+            stroke = {"color": colour, "width": 2.5}
+            tick = {"symbol": "line-ew", "size": 22 if few else 6, "line": stroke}
             traces.append(dots(rows.x, p, name, marker=tick, hovertemplate=hover("p = %{y:.4f}")))
     ticks, feature = thinned(len(rows.x), FEW_ROWS if few else 7), rows.feature
     x = axis(
@@ -98,16 +93,10 @@ def _target_traces(
                 width=7 if few else 3,
                 hoverinfo="skip",
             )
-        yield dots(
-            rows.x[own],
-            rows.target[own],
-            data.titles[k],
-            class_colour(number),
-            symbol=class_shape(number),
-            size=12 if few else 6,
-            customdata=rows.row_numbers[own],
-            hovertemplate=hover(say("Row {number}", number="%{customdata}")),
-        )
+        yield class_dots(data, k, rows.x[own], rows.target[own], size=12 if few else 6) | {
+            "customdata": rows.row_numbers[own],
+            "hovertemplate": hover(say("Row {number}", number="%{customdata}")),
+        }
 
 
 def gain_figures(curves: Sequence[GainCurve]) -> list[go.Figure]:

@@ -51,10 +51,10 @@ def residuals_table(rows: Residuals) -> TextTable:
 def sample_note(rows: Residuals) -> Words:
     note = say(
         "A stratified sample of {shown:,} of {rows:,} rows is shown; the sums use them all.",
-        shown=rows.shown,
-        rows=rows.of,
+        shown=rows.sampled_cases,
+        rows=rows.node_cases,
     )
-    return Words(note if rows.shown < rows.of else NOTHING, "small")
+    return Words(note if rows.sampled_cases < rows.node_cases else NOTHING, "small")
 
 
 def candidates_table(report: SplitReport) -> TextTable:
@@ -140,7 +140,7 @@ def _arithmetic(tree: GrownTree, lines: Iterable[Cells]) -> TextTable:
 def _similarity_lines(growth: Growth, node: int, rows: Residuals) -> Iterator[Cells]:
     def written_out(values: Floats) -> Phrase:
         if len(values) > MOST_WRITTEN_OUT:
-            return say("the sum over {rows}", rows=counts.rows(rows.of))
+            return say("the sum over {rows}", rows=counts.rows(rows.node_cases))
         return added(map(rounded, values))
 
     tree = growth.tree
