@@ -5,6 +5,7 @@ from logitlab.features.one_row.waterfall import Waterfall
 from logitlab.kit.charts.bars import bar_figure
 from logitlab.kit.charts.labels import in_two_lines
 from logitlab.kit.charts.theme import figure
+from tests.helpers import study
 
 LONG = "PaymentMethod=Credit card (automatic)"
 
@@ -45,6 +46,6 @@ def test_a_long_title_gets_room_for_its_second_line():
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_waterfall_that_runs_one_way_gives_its_labels_the_room(sign):
     waterfall = Waterfall("Start", sign * 1.0, [("a", sign * 1.5), ("b", sign * 0.5)])
-    low, high = waterfall_figure(waterfall, "blue", "red", "", "").layout.xaxis.range
+    low, high = waterfall_figure(study("logistic").data, 1, waterfall, "").layout.xaxis.range
     assert low < 0 < high
     assert (max(sign * low, sign * high) - 3) / (high - low) > 0.3

@@ -11,7 +11,7 @@ from logitlab.features.boosting.settings import MAIN_BOOSTING, MORE_BOOSTING, SC
 from logitlab.features.boosting.step_by_step_tab import WALK_TAB
 from logitlab.features.boosting.tree.tree_tab import TREE_TAB
 from logitlab.features.boosting.tuning_tab import TUNING_TAB
-from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
+from logitlab.features.evaluation.evaluation_tab import EVALUATION_TAB, SCORING
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Control, Fold, all_usual, usual
@@ -51,7 +51,7 @@ BOOSTING = Page[Study](
         **under(EFFECTS, effects=TREE_EFFECTS_TAB, importance=IMPORTANCE_TAB),
         "tree": TREE_TAB,
         **under(PREDICT, predictions=predictions_tab(tree_models), row=TREE_ROW_TAB),
-        **under(EVALUATION, evaluation=evaluation_tab(tree_models)),
+        **under(EVALUATION, evaluation=EVALUATION_TAB),
         **under(HOW_IT_WORKS, walk=WALK_TAB, rounds=ROUNDS_TAB),
     },
 )

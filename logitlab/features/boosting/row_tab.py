@@ -29,7 +29,7 @@ from logitlab.features.one_row.explanation_view import (
 )
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import picked_row
-from logitlab.features.one_row.row_view import ROW_SETTINGS, class_waterfall, logit_difference
+from logitlab.features.one_row.row_view import ROW_SETTINGS, logit_difference, waterfall_figure
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
 from logitlab.kit.controls import Control
@@ -104,7 +104,7 @@ def _total(data: Observations, label: int, summed: RowSum) -> Message:
 def tree_by_tree_figure(data: Observations, label: int, summed: RowSum) -> go.Figure:
     title = say("Tree by tree, to {p}", p=percent(summed.additions[-1].probability))
     scale = say("Logit of {label}", label=data.titles[label]) if len(data.classes) > 2 else NOTHING
-    return class_waterfall(data, label, tree_waterfall(summed), title, scale)
+    return waterfall_figure(data, label, tree_waterfall(summed), title, scale)
 
 
 def sum_table(model: BoostedModel, summed: RowSum, label: int, digits: int = 4) -> TextTable:

@@ -1,8 +1,6 @@
 """The linear model against the boosted trees, on the same held-out rows."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -24,19 +22,18 @@ from logitlab.kit import settings as S
 from logitlab.kit.model import Model
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
+from logitlab.text.message import say
 
-ModelKind = Literal["linear", "trees"]
-Models = Mapping[ModelKind, Model]
-KINDS: tuple[ModelKind, ...] = ("linear", "trees")
+MODEL_TITLES = (say("Linear model"), say("Boosted trees"))
 
 
-def compared_models(study: Study) -> Models:
-    return {"linear": linear_of(study), "trees": trees_of(study)}
+def compared_models(study: Study) -> tuple[Model, Model]:
+    """The linear model and the trees. Every pair in this feature is in that order."""
+    return linear_of(study), trees_of(study)
 
 
 def compared_predictions(study: Study) -> list[Predictions]:
-    models = compared_models(study).values()
-    return [predictions_by(study.data, model, study.threshold) for model in models]
+    return [predictions_by(study.data, each, study.threshold) for each in compared_models(study)]
 
 
 def differences_of(study: Study) -> dict[Measure, Difference]:
@@ -53,9 +50,9 @@ class Dispute:
     widest: int  # the class that they differ over most
 
 
-def dispute_over(study: Study, models: Models, values: Floats) -> Dispute:
+def dispute_over(study: Study, values: Floats) -> Dispute:
     """The row's classes to explain: the chosen one, or else the most disputed."""
-    linear, trees = (models[kind].probabilities(values[None]) for kind in KINDS)
+    linear, trees = (model.probabilities(values[None]) for model in compared_models(study))
     widest = int(disputed_classes(linear, trees)[0])
     label = study.shown_class if study.settings[S.SHOWN_CLASS] in study.data.classes else widest
     gaps = (linear - trees)[0]
@@ -66,7 +63,7 @@ def dispute_over(study: Study, models: Models, values: Floats) -> Dispute:
 
 def both_swarms(
     data: Dataset, linear: LinearModel, trees: BoostedModel, label: int, contrast: int
-) -> dict[ModelKind, Swarm]:
+) -> tuple[Swarm, Swarm]:
     """Both models' SHAP values in log-odds, since one class's logit has an arbitrary offset."""
     sample = shap_sample(data, trees)
 
@@ -75,4 +72,4 @@ def both_swarms(
         return Swarm(sample.rows, log_odds)
 
     of_linear = linear.shap_values(data, data.values[sample.rows])[..., :-1]
-    return {"linear": swarm(of_linear), "trees": swarm(sample.values)}
+    return swarm(of_linear), swarm(sample.values)

@@ -12,7 +12,7 @@ from logitlab.features.boosting.settings import (
     N_ESTIMATORS,
 )
 from logitlab.features.compare.rows_tab import DISAGREEMENTS_TAB, DISPUTED_ROW_TAB
-from logitlab.features.compare.scores_tab import SURFACES_TAB, curves_tab, scores_tab
+from logitlab.features.compare.scores_tab import CURVES_TAB, SCORES_TAB, SURFACES_TAB
 from logitlab.features.compare.shap_tab import SHAP_TAB
 from logitlab.features.evaluation.evaluation_tab import SCORING
 from logitlab.features.linear.model import linear_of
@@ -68,6 +68,6 @@ COMPARE = Page[Study](
         **under(EFFECTS, shap=SHAP_TAB),
         "disagreements": DISAGREEMENTS_TAB,
         **under(PREDICT, predictions=predictions_tab(_models), row=DISPUTED_ROW_TAB),
-        **under(EVALUATION, scores=scores_tab(_models), curves=curves_tab(_models)),
+        **under(EVALUATION, scores=SCORES_TAB, curves=CURVES_TAB),
     },
 )

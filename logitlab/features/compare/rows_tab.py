@@ -1,14 +1,13 @@
 """The tabs “Disagreements” and “One row”: where the models differ, and how each explains a row."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 
 import plotly.graph_objects as go
 
 from logitlab.features.boosting.row_tab import TREE_SHAP_NOTE
 from logitlab.features.compare.comparison import (
-    Dispute,
-    ModelKind,
+    MODEL_TITLES,
     compared_models,
     compared_predictions,
     dispute_over,
@@ -22,13 +21,13 @@ from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import nearest_row, picked_row
 from logitlab.features.one_row.row_view import (
     ROW_SETTINGS,
-    class_waterfall,
     log_odds_scale,
     pick_point,
     row_words,
     source_row_table,
+    waterfall_figure,
 )
-from logitlab.features.one_row.waterfall import Waterfall, shap_waterfall
+from logitlab.features.one_row.waterfall import shap_waterfall
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Words, method_fold
 from logitlab.kit.controls import Control
@@ -36,16 +35,11 @@ from logitlab.kit.menus import class_menu
 from logitlab.kit.page import Tab
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import Study
-from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.splitting import PART_ROWS, REFITTED
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences, verbatim
 from logitlab.text.numbers import number, percent
 
-MODEL_TITLES: dict[ModelKind, Message] = {
-    "linear": say("Linear model"),
-    "trees": say("Boosted trees"),
-}
 MOST_DISPUTED = 15
 REFITS_NOTE = say(
     "These are held-out probabilities, so they differ from the final models' explanation of a row."
@@ -67,7 +61,7 @@ def explain_dispute(study: Study, click: Click) -> Changes:
 
 def _disagreements(study: Study) -> list[Block]:
     data, part = study.data, study.data.held_out
-    (linear, trees), titles = compared_predictions(study), list(MODEL_TITLES.values())
+    linear, trees = compared_predictions(study)
     gaps = gaps_between(data, linear, trees, MOST_DISPUTED)
     lead = say(
         "Each point is one of the {rows}; the further it lies from the diagonal, the more the"
@@ -77,50 +71,45 @@ def _disagreements(study: Study) -> list[Block]:
     method = sentences(how_scored(data), REFITS_NOTE if part in REFITTED else NOTHING)
     return [
         Words(lead, "lead"),
-        Charts([agreement_figure(data, gaps, titles)], partial(explain_dispute, study)),
+        Charts([agreement_figure(data, gaps, MODEL_TITLES)], partial(explain_dispute, study)),
         Words(CLICK_TO_EXPLAIN, "hint"),
         Words(say("The largest disagreements"), "heading"),
-        gaps_table(data, gaps, titles),
+        gaps_table(data, gaps, MODEL_TITLES),
         *method_fold(method, sample_note(gaps, linear)),
     ]
 
 
 def _one_row(study: Study) -> list[Block]:
-    data, models, row = study.data, compared_models(study), picked_row(study)
-    dispute = dispute_over(study, models, row.values)
+    data, row = study.data, picked_row(study)
+    dispute = dispute_over(study, row.values)
     label, contrast = dispute.label, dispute.contrast
-    waterfalls = {
-        kind: shap_waterfall(data, model, row.values, label, contrast).largest_first()
-        for kind, model in models.items()
-    }
-    figures, scale = [], log_odds_scale(data, label, contrast)
-    for kind, waterfall in waterfalls.items():
-        p = percent(float(models[kind].probabilities(row.values[None])[0, label]))
-        title = verbatim("{model}: {p}", model=MODEL_TITLES[kind], p=p)
+    figures, totals, scale = [], [], log_odds_scale(data, label, contrast)
+    for name, model in zip(MODEL_TITLES, compared_models(study), strict=True):
+        waterfall = shap_waterfall(data, model, row.values, label, contrast).largest_first()
+        p = percent(float(model.probabilities(row.values[None])[0, label]))
+        title = verbatim("{model}: {p}", model=name, p=p)
         if row.untyped is not None:
-            before = percent(float(models[kind].probabilities(row.untyped[None])[0, label]))
-            title = say("{model}: {p} (was {before})", model=MODEL_TITLES[kind], p=p, before=before)
-        figures.append(class_waterfall(data, label, waterfall, title, scale))
+            before = percent(float(model.probabilities(row.untyped[None])[0, label]))
+            title = say("{model}: {p} (was {before})", model=name, p=p, before=before)
+        figures.append(waterfall_figure(data, label, waterfall, title, scale))
+        totals.append(number(waterfall.total))
+    lead = say(
+        "The log-odds of {label} against {rival} are {linear} for the linear model and {trees} for"
+        " the trees.",
+        label=quoted(data.titles[label]),
+        rival=quoted(data.titles[contrast]),
+        linear=totals[0],
+        trees=totals[1],
+    )
     widest = say("The models differ most over {label}.", label=quoted(data.titles[dispute.widest]))
     return [
-        Words(_lead(data, dispute, waterfalls), "lead"),
+        Words(lead, "lead"),
         Charts(_on_one_scale(figures), narrowest=420),
         Words(widest if len(data.classes) > 2 else NOTHING),
         *row_words(data, row),
         *source_row_table(study, row),
         *method_fold(*shap_method_notes(study)),
     ]
-
-
-def _lead(data: Dataset, dispute: Dispute, waterfalls: Mapping[ModelKind, Waterfall]) -> Message:
-    return say(
-        "The log-odds of {label} against {rival} are {linear} for the linear model and {trees} for"
-        " the trees.",
-        label=quoted(data.titles[dispute.label]),
-        rival=quoted(data.titles[dispute.contrast]),
-        linear=number(waterfalls["linear"].total),
-        trees=number(waterfalls["trees"].total),
-    )
 
 
 def shap_method_notes(study: Study) -> Iterator[Message]:
@@ -131,14 +120,13 @@ def shap_method_notes(study: Study) -> Iterator[Message]:
 
 
 def _row_controls(study: Study) -> Iterator[Control]:
-    row = nearest_row(study)
-    yield from class_menu(study, dispute_over(study, compared_models(study), row.values).label)
+    yield from class_menu(study, dispute_over(study, nearest_row(study).values).label)
     yield from row_picker(study)
 
 
 DISAGREEMENTS_TAB = Tab(
     label=say("Disagreements"),
-    view=on_release(_disagreements, lambda study: compared_models(study).values()),
+    view=on_release(_disagreements),
     ignores=(S.THRESHOLD,),
     place_in_report=3,
 )

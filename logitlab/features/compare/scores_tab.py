@@ -5,7 +5,7 @@ from functools import partial
 
 from logitlab.errors import DataError
 from logitlab.features.boosting.training import TrainingRun, run_of
-from logitlab.features.compare.comparison import compared_models, differences_of
+from logitlab.features.compare.comparison import MODEL_TITLES, compared_models, differences_of
 from logitlab.features.compare.differences import Difference, Measure
 from logitlab.features.compare.differences_view import (
     CANNOT_COMPARE,
@@ -14,7 +14,7 @@ from logitlab.features.compare.differences_view import (
     difference_table,
     scoring_notes,
 )
-from logitlab.features.compare.rows_tab import CLICK_TO_EXPLAIN, MODEL_TITLES, explain_dispute
+from logitlab.features.compare.rows_tab import CLICK_TO_EXPLAIN, explain_dispute
 from logitlab.features.evaluation.evaluation_figure import curve_figures
 from logitlab.features.evaluation.evaluation_tab import (
     CURVE_FIGURES,
@@ -33,7 +33,6 @@ from logitlab.features.evaluation.scores_view import (
     is_waiting,
     on_release,
 )
-from logitlab.features.evaluation.thresholds_view import ModelsOf
 from logitlab.features.surface.controls_view import surface_controls
 from logitlab.features.surface.surface_view import (
     disagreement_sentence,
@@ -43,7 +42,7 @@ from logitlab.features.surface.surface_view import (
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, OnlyOffline, Words, method_fold
 from logitlab.kit.menus import class_menu, threshold
-from logitlab.kit.page import Tab
+from logitlab.kit.page import Tab, models_of
 from logitlab.kit.study import Study
 from logitlab.preparing.splitting import PART_ROWS
 from logitlab.text.lists import quoted
@@ -54,13 +53,13 @@ from logitlab.text.table import TextTable
 
 def _surfaces(study: Study) -> list[Block]:
     models = compared_models(study)
-    figures = [model_surface(study, model, MODEL_TITLES[kind]) for kind, model in models.items()]
+    figures = [model_surface(study, *each) for each in zip(models, MODEL_TITLES, strict=True)]
     picture = Charts(figures, partial(explain_dispute, study))
-    hint, caption = Words(CLICK_TO_EXPLAIN, "hint"), surface_caption(study.plane, *models.values())
-    if is_waiting(study, *models.values()):
+    hint, caption = Words(CLICK_TO_EXPLAIN, "hint"), surface_caption(study.plane, *models)
+    if is_waiting(study, *models):
         return [Words(WAITING, "lead"), picture, hint, *method_fold(caption)]
     differences = differences_of(study)
-    disagree = disagreement_sentence(study, models["linear"], models["trees"])
+    disagree = disagreement_sentence(study, *models)
     return [
         Words(_verdict(study, differences), "lead"),
         picture,
@@ -74,7 +73,7 @@ def _surfaces(study: Study) -> list[Block]:
 def _verdict(study: Study, differences: Mapping[Measure, Difference]) -> Message:
     if not differences:
         return CANNOT_COMPARE
-    if beats_guessing(study, *compared_models(study).values()):
+    if beats_guessing(study, *compared_models(study)):
         return _winner(study, differences)
     return sentences(
         say("Neither model has a lower log loss than guessing."), _winner(study, differences)
@@ -135,17 +134,14 @@ def _scores(study: Study) -> list[Block]:
 
 def _table(differences: Mapping[Measure, Difference]) -> list[Block]:
     advantage = say("The trees' advantage (95% interval)")
-    return difference_table(differences, list(MODEL_TITLES.values()), advantage)
+    return difference_table(differences, MODEL_TITLES, advantage)
 
 
 def _roc_and_calibration(study: Study) -> list[Block]:
     data, part, label = study.data, study.data.held_out, study.shown_class
     if part == "training":
         raise DataError(CANNOT_COMPARE)
-    by_model = {
-        MODEL_TITLES[kind]: curves(data, model, part, label)
-        for kind, model in compared_models(study).items()
-    }
+    by_model = {each.title: curves(data, each.model, part, label) for each in models_of(study)}
     name = quoted(data.titles[label])
     if not all(by_model.values()):
         raise DataError(
@@ -171,35 +167,30 @@ def _roc_and_calibration(study: Study) -> list[Block]:
     ]
 
 
+def _curves_view(study: Study) -> list[Block]:
+    blocks = _roc_and_calibration(study)
+    if study.settings[S.TAB] == "scores":  # a report then has that tab, with these in it
+        return blocks
+    return [*blocks, OnlyOffline(lambda: gains_and_value(study, models_of(study)))]
+
+
 SURFACES_TAB = Tab[Study](
     label=say("Surfaces"),
     view=_surfaces,
     controls=lambda study: [*surface_controls(study), *threshold(study)],
     place_in_report=1,
 )
-
-
-def scores_tab(models: ModelsOf) -> Tab[Study]:
-    return Tab(
-        label=say("Scores"),
-        view=judging_view(models, lambda study, _: _scores(study)),
-        controls=lambda study: judging_controls(study, models),
-        settings=JUDGING,
-    )
-
-
-def curves_tab(models: ModelsOf) -> Tab[Study]:
-    def view(study: Study) -> list[Block]:
-        blocks = _roc_and_calibration(study)
-        if study.settings[S.TAB] == "scores":  # a report then has that tab, with these in it
-            return blocks
-        return [*blocks, OnlyOffline(lambda: gains_and_value(study, models(study)))]
-
-    return Tab(
-        label=say("ROC and calibration"),
-        view=on_release(view, lambda study: compared_models(study).values()),
-        controls=class_menu,
-        settings=(S.SHOWN_CLASS,),
-        ignores=(S.THRESHOLD,),
-        place_in_report=2,
-    )
+SCORES_TAB = Tab[Study](
+    label=say("Scores"),
+    view=on_release(lambda study: judging_view(study, models_of(study), _scores)),
+    controls=judging_controls,
+    settings=JUDGING,
+)
+CURVES_TAB = Tab[Study](
+    label=say("ROC and calibration"),
+    view=on_release(_curves_view),
+    controls=class_menu,
+    settings=(S.SHOWN_CLASS,),
+    ignores=(S.THRESHOLD,),
+    place_in_report=2,
+)

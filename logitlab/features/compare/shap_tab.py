@@ -1,6 +1,6 @@
 """The tab “SHAP values”: what each feature does in each model, on one scale."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -8,9 +8,9 @@ from core.arrays import Floats
 from logitlab.features.boosting.importance_tab import sample_words, swarm_key
 from logitlab.features.boosting.shap import shap_sample
 from logitlab.features.boosting.training import trees_of
-from logitlab.features.compare.comparison import KINDS, ModelKind, both_swarms
-from logitlab.features.compare.rows_tab import MODEL_TITLES, shap_method_notes
-from logitlab.features.effects.shap import MOST_SWARMED, Swarm, largest_first
+from logitlab.features.compare.comparison import MODEL_TITLES, both_swarms
+from logitlab.features.compare.rows_tab import shap_method_notes
+from logitlab.features.effects.shap import MOST_SWARMED, largest_first
 from logitlab.features.effects.shap_figure import swarm_figure, swarm_limits
 from logitlab.features.linear.model import linear_of
 from logitlab.features.one_row.row_view import explain_row, log_odds_scale
@@ -39,21 +39,20 @@ SHARED_CREDIT = say(
 def _view(study: Study) -> list[Block]:
     data, trees, label = study.data, trees_of(study), study.shown_class
     contrast = contrast_class(data, label)
-    swarms = both_swarms(data, linear_of(study), trees, label, contrast)
-    of_linear, of_trees = (swarms[kind] for kind in KINDS)
+    of_linear, of_trees = swarms = both_swarms(data, linear_of(study), trees, label, contrast)
     gaps = np.abs(of_linear.values - of_trees.values).mean(axis=0)
     order = largest_first(np.maximum(of_linear.means, of_trees.means))
     scale, limits = log_odds_scale(data, label, contrast), swarm_limits(of_linear, of_trees)
     figures = [
-        swarm_figure(data, swarm, order[:MOST_SWARMED], scale, MODEL_TITLES[kind], limits)
-        for kind, swarm in swarms.items()
+        swarm_figure(data, swarm, order[:MOST_SWARMED], scale, title, limits)
+        for title, swarm in zip(MODEL_TITLES, swarms, strict=True)
     ]
     rows: list[list[Cell]] = [
         [data.features[j].name, of_linear.means[j], of_trees.means[j], gaps[j]] for j in order
     ]
     header = [say("Mean |SHAP|, linear model"), say("Mean |SHAP|, trees"), say("Mean |difference|")]
     return [
-        Words(sentences(*_lead(data, swarms, gaps)), "lead"),
+        Words(sentences(*_lead(data, of_linear.means, of_trees.means, gaps)), "lead"),
         Charts(figures, explain_row),
         Words(KEY, "small"),
         TextTable([say("Predictor"), *header], rows, digits=3),
@@ -65,11 +64,10 @@ def _view(study: Study) -> list[Block]:
     ]
 
 
-def _lead(data: Dataset, swarms: Mapping[ModelKind, Swarm], gaps: Floats) -> Iterator[Message]:
+def _lead(data: Dataset, linear: Floats, trees: Floats, gaps: Floats) -> Iterator[Message]:
     def first(sizes: Floats) -> Message:
         return quoted(data.features[largest_first(sizes)[0]].name)
 
-    linear, trees = (swarms[kind].means for kind in KINDS)
     if not linear.any() and not trees.any():
         yield say("No predictor affects the predictions of either model.")
     elif not trees.any():

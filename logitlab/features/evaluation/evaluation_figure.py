@@ -47,12 +47,6 @@ MODEL_STYLES = ((INK, "circle"), (ACCENT, "square"))
 
 SHARES = np.arange(201) / 200
 AT_RANDOM = say("at random")
-HOVERED_CELL = say(
-    "Actual {actual}, predicted {predicted}: {rows}",
-    actual="%{y}",
-    predicted="%{x}",
-    rows="%{text}",
-)
 HEIGHT = 360
 
 
@@ -65,10 +59,11 @@ def confusion_figure(classes: Sequence[Phrase], confusion: Array, title: Message
         [tallied(count) + (f"<br>{names[i][j]}" if names else "") for j, count in enumerate(row)]
         for i, row in enumerate(confusion)
     ]
+    hovered = {"actual": "%{y}", "predicted": "%{x}", "rows": "%{text}"}
     cells = shaded_cells(
         confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1),
         text,
-        HOVERED_CELL,
+        say("Actual {actual}, predicted {predicted}: {rows}", **hovered),
         size=14 if len(classes) < 7 else 10,
         texttemplate="%{text}" if len(classes) <= 15 else "",
     )

@@ -1,6 +1,7 @@
 """The Evaluation tab's scores, and the switch to gains and value that Compare has too."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from core import metrics
@@ -30,7 +31,6 @@ from logitlab.features.evaluation.settings import DECIDING, EVALUATION, JUDGED_B
 from logitlab.features.evaluation.thresholds import asks_for_value
 from logitlab.features.evaluation.thresholds_view import (
     Models,
-    ModelsOf,
     capacity_sentence,
     gains_headline,
     judged_ranking,
@@ -51,7 +51,7 @@ from logitlab.kit.blocks import (
 )
 from logitlab.kit.controls import Control, Segments, bind, usual
 from logitlab.kit.menus import threshold
-from logitlab.kit.page import Tab
+from logitlab.kit.page import Tab, models_of
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import REST, Dataset
@@ -62,7 +62,6 @@ from logitlab.text.message import NOTHING, Message, as_figure, say, sentences
 from logitlab.text.numbers import UNDEFINED, fixed, percent, tallied
 from logitlab.text.table import Cell, TextTable
 
-Scores = Callable[[Study, Models], list[Block]]
 JUDGING = (*DECIDING, S.FOLDS, S.SHOWN_CLASS)
 NEEDS_TWO_CLASSES = say(
     "Value needs two classes, because it depends on a threshold. Use the Logistic page, which"
@@ -99,22 +98,6 @@ CURVE_NOTES = (
 )
 
 
-def evaluation_tab(models: ModelsOf) -> Tab[Study]:
-    return Tab(
-        label=say("Evaluation"),
-        view=judging_view(models, _view),
-        controls=lambda study: _controls(study, models),
-        settings=JUDGING,
-        place_in_report=9,
-    )
-
-
-def _controls(study: Study, models: ModelsOf) -> Iterator[Control]:
-    yield from judging_controls(study, models)
-    if study.data.is_for_training:
-        yield usual(study.settings, S.BALANCE)
-
-
 def _offered(study: Study) -> list[str]:
     """The parts that can be shown. Gains and value need held-out rows, and value two classes."""
     if study.data.held_out == "training":
@@ -127,33 +110,27 @@ def _open_part(study: Study) -> str:
     return asked if asked in offered else offered[-1]
 
 
-def judging_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
+def judging_controls(study: Study) -> Iterator[Control]:
     shown = _open_part(study)
     if len(offered := _offered(study)) > 1:
         yield Segments(bind(EVALUATION, shown), offered, EVALUATION.describe)
     yield from threshold(study)
     if shown == "gains":
-        yield from gains_controls(study, models_of)
+        yield from gains_controls(study)
     elif shown == "value":
-        yield from value_controls(study, models_of)
+        yield from value_controls(study)
 
 
-def judging_view(models_of: ModelsOf, scores: Scores) -> View:
-    return on_release(
-        lambda study: _judged(study, models_of(study), scores),
-        lambda study: (fitted.model for fitted in models_of(study)),
-    )
-
-
-def _judged(study: Study, models: Models, scores: Scores) -> list[Block]:
+def judging_view(study: Study, models: Models, scores: View) -> list[Block]:
+    """The open part: gains, value or these `scores`. A report gets the other parts too."""
     shown = _open_part(study)
     others = OnlyOffline(lambda: gains_and_value(study, models, without=shown))
     if shown == "scores":
-        return [*scores(study, models), others]
+        return [*scores(study), others]
     if shown == "gains" and (why_not := _why_no_gains(study, models)):
-        return [*_with_warning(scores(study, models), why_not), others]
+        return [*_with_warning(scores(study), why_not), others]
     blocks = value_view(study, models) if shown == "value" else _gains(study, models)
-    return [*blocks, others, OnlyOffline(lambda: [_heading("scores"), *scores(study, models)])]
+    return [*blocks, others, OnlyOffline(lambda: [_heading("scores"), *scores(study)])]
 
 
 def _with_warning(blocks: list[Block], warning: Message) -> list[Block]:
@@ -192,7 +169,11 @@ def _why_no_gains(study: Study, models: Models) -> Message | None:
     return None
 
 
-def _view(study: Study, models: Models) -> list[Block]:
+def evaluation_view(study: Study, models: Models) -> list[Block]:
+    return judging_view(study, models, partial(_scores_view, models=models))
+
+
+def _scores_view(study: Study, models: Models) -> list[Block]:
     data, balanced = study.data, BALANCED if study.settings[S.BALANCE] else NOTHING
     blocks: list[Block] = [
         Words(_verdict(study, models), "lead"),
@@ -385,3 +366,18 @@ def _class_table(data: Dataset, found: Score) -> TextTable:
         rows.append([title, *averages, tallied(support.sum())])
     names = (name for name, _ in PER_CLASS.values())
     return TextTable([say("Class"), *names, rows_heading(data)], rows)
+
+
+def _controls(study: Study) -> Iterator[Control]:
+    yield from judging_controls(study)
+    if study.data.is_for_training:
+        yield usual(study.settings, S.BALANCE)
+
+
+EVALUATION_TAB = Tab[Study](
+    label=say("Evaluation"),
+    view=on_release(lambda study: evaluation_view(study, models_of(study))),
+    controls=_controls,
+    settings=JUDGING,
+    place_in_report=9,
+)

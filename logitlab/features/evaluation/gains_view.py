@@ -16,7 +16,6 @@ from logitlab.features.evaluation.thresholds import (
 )
 from logitlab.features.evaluation.thresholds_view import (
     Models,
-    ModelsOf,
     best_buttons,
     capacity_boxes,
     capacity_sentence,
@@ -52,11 +51,11 @@ def fills_capacity(study: Study) -> bool:
     return len(study.data.classes) == 2 and capacity_share(study.settings) is not None
 
 
-def gains_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
+def gains_controls(study: Study) -> Iterator[Control]:
     yield from capacity_boxes(study)
     yield from class_menu(study)
     if fills_capacity(study):
-        yield best_buttons(study, models_of, EVERY_CASE_TAKEN)
+        yield best_buttons(study, EVERY_CASE_TAKEN)
 
 
 def gains_view(study: Study, models: Models) -> list[Block]:

@@ -1,11 +1,12 @@
 """Sentences on how often a model is right and how it was scored. They wait during a drag."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from logitlab.features.evaluation.scores import majority_score, score
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Beside, Block, Words
 from logitlab.kit.model import Model, fold_models
+from logitlab.kit.page import models_of
 from logitlab.kit.study import Study
 from logitlab.limits.cache import is_cached
 from logitlab.preparing.dataset import Dataset
@@ -29,11 +30,12 @@ def is_waiting(study: Study, *models: Model) -> bool:
     return not all(is_cached(fold_models, study.data, model) for model in models)
 
 
-def on_release(view: View, models_of: Callable[[Study], Iterable[Model]]) -> View:
+def on_release(view: View) -> View:
     """Wraps a view of scores, so that it keeps its old picture while they wait, and says so."""
 
     def shown(study: Study) -> list[Block]:
-        if study.before_drag is None or not is_waiting(study, *models_of(study)):
+        models = (fitted.model for fitted in models_of(study))
+        if study.before_drag is None or not is_waiting(study, *models):
             return view(study)
         _, *picture = view(study.before_drag)
         return [Words(WAITING, "lead"), *picture]

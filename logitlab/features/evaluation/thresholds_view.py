@@ -1,6 +1,6 @@
 """What the Gains and Value views share: the threshold chosen on folds, and the words on it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +20,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.blocks import Words
 from logitlab.kit.controls import Button, Control, Later, number_box
 from logitlab.kit.model import Model
+from logitlab.kit.page import models_of
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.limits.jobs import LongWorkError
@@ -29,7 +30,6 @@ from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 from logitlab.text.numbers import percent
 
 Models = Sequence[PageModel[Any]]
-ModelsOf = Callable[[Study], Models]
 FEW_ROWS = 20  # of a class; one of them is then over 5% of it
 NO_REFITTING = say(
     "No best threshold is suggested, because that needs cross-validation and a trained model"
@@ -65,7 +65,7 @@ def capacity_boxes(study: Study) -> Iterator[Control]:
     yield number_box(OUT_OF, study.settings[OUT_OF])
 
 
-def best_buttons(study: Study, models_of: ModelsOf, worths: Worths) -> Control:
+def best_buttons(study: Study, worths: Worths) -> Control:
     def buttons() -> Iterator[Control]:
         models = models_of(study)
         for fitted in models:

@@ -23,7 +23,6 @@ from logitlab.features.evaluation.thresholds import (
 )
 from logitlab.features.evaluation.thresholds_view import (
     Models,
-    ModelsOf,
     best_buttons,
     best_of,
     capacity_boxes,
@@ -137,12 +136,12 @@ def _per(settings: Settings) -> Message:
     return say_count("per case", "per {count:,} cases", settings[OUT_OF])
 
 
-def value_controls(study: Study, models_of: ModelsOf) -> Iterator[Control]:
+def value_controls(study: Study) -> Iterator[Control]:
     yield Caption(say("The value of one case. Enter a cost as a negative number."))
     for setting in WORTHS:
         yield number_box(setting, study.settings[setting])
     yield from capacity_boxes(study)
-    yield best_buttons(study, models_of, worths_of(study.settings))
+    yield best_buttons(study, worths_of(study.settings))
 
 
 def value_view(study: Study, models: Models) -> list[Block]:

@@ -221,13 +221,11 @@ def _described(
     """The group's figures, and whether its probabilities account for its errors."""
     is_right, confidence = predicted == rows.y, p[np.arange(len(p)), predicted]
     accuracy = rows.mean(1.0 * is_right).value
-    observed, means = rows.class_weights(p.shape[1]) / rows.total_weight, _weights(rows) @ p
-    means /= rows.total_weight
+    observed = rows.class_weights(p.shape[1]) / rows.total_weight
+    means = np.average(p, axis=0, weights=rows.weights)
     label = 1 if p.shape[1] == 2 else int(np.abs(means - observed).argmax())
-    bias, overconfidence = (
-        rows.mean(p[:, label] - (rows.y == label)),
-        rows.mean(confidence - is_right),
-    )
+    bias = rows.mean(p[:, label] - (rows.y == label))
+    overconfidence = rows.mean(confidence - is_right)
 
     def is_clear(gap: Estimate) -> bool:
         """Whether it is beyond chance, and amounts to a tenth of the group's errors."""

@@ -19,7 +19,7 @@ from logitlab.features.one_row.explanation_view import (
 )
 from logitlab.features.one_row.picker_view import row_picker
 from logitlab.features.one_row.picking import picked_row
-from logitlab.features.one_row.row_view import ROW_SETTINGS, class_waterfall, logit_difference
+from logitlab.features.one_row.row_view import ROW_SETTINGS, logit_difference, waterfall_figure
 from logitlab.features.one_row.waterfall import Waterfall, steps_by_feature
 from logitlab.features.scoring.predictions_tab import Models, scorer_menu, scorer_of
 from logitlab.features.scoring.settings import SCORER
@@ -76,7 +76,7 @@ def _term_by_term(data: Dataset, model: LinearModel, values: Floats) -> Folded:
     )
     title = say("From the intercept to {p}", p=percent(p))
     blocks: list[Block] = [
-        Charts([class_waterfall(data, 1, waterfall, title)]),
+        Charts([waterfall_figure(data, 1, waterfall, title)]),
         Words(say("For a category, x is 1 or 0. Missing values are imputed."), "small"),
         _sum_table(model, values),
         Words(worked, "formula"),

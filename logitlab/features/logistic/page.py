@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
+from logitlab.features.evaluation.evaluation_tab import EVALUATION_TAB, SCORING
 from logitlab.features.linear.coefficients.coefficients_tab import LOGISTIC_COEFFICIENTS_TAB
 from logitlab.features.linear.descent_tab import LOGISTIC_DESCENT_TAB
 from logitlab.features.linear.estimates_view import brief_warnings
@@ -54,9 +54,7 @@ LOGISTIC = Page[Study](
             predictions=replace(_PREDICTIONS, warnings=brief_warnings),
             row=replace(one_row_tab(logistic_models), warnings=brief_warnings),
         ),
-        **under(
-            EVALUATION, evaluation=replace(evaluation_tab(logistic_models), warnings=brief_warnings)
-        ),
+        **under(EVALUATION, evaluation=replace(EVALUATION_TAB, warnings=brief_warnings)),
         **under(
             HOW_IT_WORKS,
             sigmoid=SIGMOID_TAB,

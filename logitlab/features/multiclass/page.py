@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
+from logitlab.features.evaluation.evaluation_tab import EVALUATION_TAB, SCORING
 from logitlab.features.linear.coefficients.coefficients_tab import MULTICLASS_COEFFICIENTS_TAB
 from logitlab.features.linear.descent_tab import MULTICLASS_DESCENT_TAB
 from logitlab.features.linear.estimates_view import brief_warnings
@@ -53,7 +53,7 @@ MULTICLASS = Page[Study](
         ),
         **under(
             EVALUATION,
-            evaluation=replace(evaluation_tab(multiclass_models), warnings=brief_warnings),
+            evaluation=replace(EVALUATION_TAB, warnings=brief_warnings),
         ),
         **under(HOW_IT_WORKS, calculator=CALCULATOR_TAB, descent=MULTICLASS_DESCENT_TAB),
     },

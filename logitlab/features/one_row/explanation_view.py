@@ -11,11 +11,11 @@ from core.metrics import predicted_classes
 from logitlab.features.one_row.changes import Change, column_values, smallest_changes
 from logitlab.features.one_row.picking import PickedRow, nearest_row, picked_row, typed_setting_with
 from logitlab.features.one_row.row_view import (
-    class_waterfall,
     log_odds_scale,
     prediction_sentence,
     row_words,
     source_row_table,
+    waterfall_figure,
 )
 from logitlab.features.one_row.waterfall import Waterfall, labelled_value, shap_waterfall
 from logitlab.kit import settings as S
@@ -73,7 +73,7 @@ def explanation(study: AnyStudy, model: Model, *, against_rest: bool = False) ->
     scale = log_odds_scale(data, label, rival)
     return [
         Words(lead, "lead"),
-        Charts([class_waterfall(data, label, waterfall.largest_first(), title, scale)]),
+        Charts([waterfall_figure(data, label, waterfall.largest_first(), title, scale)]),
         *row_words(data, row),
         *source_row_table(study, row),
         Words(say("What would change the prediction?"), "heading"),

@@ -203,18 +203,15 @@ def log_odds_scale(data: Observations, label: int, contrast: int | None) -> Mess
     return say("Log-odds of {label} against {rival}", label=data.titles[label], rival=rival)
 
 
-def class_waterfall(
+def waterfall_figure(
     data: Observations, label: int, waterfall: Waterfall, title: Phrase, scale: Message = NOTHING
 ) -> go.Figure:
-    """The waterfall in the classes' colours. `scale` names the axis, if it is not the log-odds."""
-    scale = scale or say("Log-odds of {label}", label=data.titles[label])
-    return waterfall_figure(waterfall, *direction_colours(data, label), scale, title)
+    """The waterfall, with each step in the colour of the class that it favours.
 
-
-def waterfall_figure(
-    waterfall: Waterfall, falling: str, rising: str, x: Phrase, title: Phrase
-) -> go.Figure:
-    """The waterfall chart, with each step in the colour of the class that it favours."""
+    `scale` names the axis, if that is not the log-odds of `label`.
+    """
+    x = scale or say("Log-odds of {label}", label=data.titles[label])
+    falling, rising = direction_colours(data, label)
     names = [waterfall.start_name, *(name for name, _ in waterfall.steps), say("Total")]
     steps = [amount for _, amount in waterfall.steps]
     ends = np.cumsum([waterfall.start, *steps]).tolist()
@@ -229,14 +226,9 @@ def waterfall_figure(
     span = _with_labels([*ends, waterfall.total], lengths)
     across = padded(ends, x) | {"range": span}
     picture = rows_figure([bars], names, across, say("Contribution"), title)
-    return with_table(
-        with_ghost(picture, [bars], rows=names, depends_on_rows=True),
-        [say("Contribution"), x],
-        lambda: [
-            (waterfall.start_name, waterfall.start),
-            *(waterfall.every_step or waterfall.steps),
-        ],
-    )
+    with_ghost(picture, [bars], rows=names, depends_on_rows=True)
+    rows = [(waterfall.start_name, waterfall.start), *(waterfall.every_step or waterfall.steps)]
+    return with_table(picture, [say("Contribution"), x], lambda: rows)
 
 
 def _with_labels(ends: Sequence[float], lengths: Sequence[float]) -> list[float]:

@@ -1,6 +1,6 @@
 """The Regularization page."""
 
-from logitlab.features.evaluation.evaluation_tab import SCORING, evaluation_tab
+from logitlab.features.evaluation.evaluation_tab import EVALUATION_TAB, SCORING
 from logitlab.features.linear.row_tab import one_row_tab
 from logitlab.features.linear.settings import DEGREE, STANDARDISE
 from logitlab.features.regularization.marker_view import path_sliders
@@ -47,7 +47,7 @@ REGULARIZATION = Page[Study](
         **under(
             PREDICT, predictions=predictions_tab(marker_models), row=one_row_tab(marker_models)
         ),
-        **under(EVALUATION, evaluation=evaluation_tab(marker_models)),
+        **under(EVALUATION, evaluation=EVALUATION_TAB),
         **under(HOW_IT_WORKS, both=LASSO_AND_RIDGE_TAB, geometry=WHY_ZEROS_TAB),
     },
 )

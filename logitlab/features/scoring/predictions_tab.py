@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from logitlab.errors import DataError
-from logitlab.features.evaluation.evaluation_tab import evaluation_tab
+from logitlab.features.evaluation.evaluation_tab import JUDGING, evaluation_view
 from logitlab.features.scoring.list_view import leading_rows_figure, listing_table, spread_figure
 from logitlab.features.scoring.listing import (
     Listing,
@@ -53,10 +53,9 @@ def _evaluation_blocks(study: AnyStudy, table: Table, fitted: PageModel[Any]) ->
         return
     if outcomes and len(outcomes.y):
         tested = with_new_test_rows(study, scored_by(study, fitted.model, table), outcomes)
-        tab = evaluation_tab(lambda _: [fitted])
         # As the tab first opens, since its own controls are not here.
-        settings = tested.settings.changed({each: each.default for each in tab.settings})
-        blocks = tab.view(replace(tested, settings=settings))
+        settings = tested.settings.changed({each: each.default for each in JUDGING})
+        blocks = evaluation_view(replace(tested, settings=settings), [fitted])
         whose = Words(NOTHING if study.trained else AS_TEST_ROWS)
         yield Folded(say("Evaluation on the new file"), [whose, *blocks])
 

@@ -9,7 +9,7 @@ from logitlab.features.boosting.importance_tab import IMPORTANCE_TAB, TREE_EFFEC
 from logitlab.features.boosting.model import importance, most_important_first
 from logitlab.features.boosting.row_tab import TREE_ROW_TAB
 from logitlab.features.boosting.settings import NODE, ROUND, SPLIT_FEATURE, STAGE
-from logitlab.features.evaluation.evaluation_tab import evaluation_tab
+from logitlab.features.evaluation.evaluation_tab import EVALUATION_TAB
 from logitlab.features.pin.two_models_tab import TWO_MODELS_TAB
 from logitlab.features.scoring.predictions_tab import predictions_tab
 from logitlab.features.trained.file.document import looks_like_model
@@ -74,11 +74,8 @@ def _replay_json(replay: Replay) -> dict[str, Any]:
     }
 
 
-_EVALUATION = evaluation_tab(_models)
-
-
 def _evaluation(study: Study) -> list[Block]:
-    lead, picture, *rest = _EVALUATION.view(study)
+    lead, picture, *rest = EVALUATION_TAB.view(study)
     return [lead, picture, Words(score_caveat(study)), *rest]
 
 
@@ -142,7 +139,7 @@ TRAINED_PAGE: TrainedPage = TrainedPage(
         **under(EFFECTS, effects=TREE_EFFECTS_TAB, importance=IMPORTANCE_TAB),
         "tree": TREE_TAB,
         **under(PREDICT, predictions=predictions_tab(_models), row=TREE_ROW_TAB),
-        **under(EVALUATION, evaluation=replace(_EVALUATION, view=_evaluation)),
+        **under(EVALUATION, evaluation=replace(EVALUATION_TAB, view=_evaluation)),
         **under(HOW_IT_WORKS, rounds=ROUNDS_TAB),
     },
 )

@@ -146,12 +146,12 @@ def test_users_text_stays_text_in_the_swarm():
 @pytest.mark.parametrize("classes", ["ab", "abc"])
 def test_both_models_values_are_in_the_same_log_odds(classes):
     shown = study("compare", csv_of(passengers(classes=classes)), degree=2, n_estimators=5)
-    data, models = shown.data, {"linear": linear_of(shown), "trees": trees_of(shown)}
-    swarms = both_swarms(data, *models.values(), 1, 0)
-    for kind, swarm in swarms.items():
-        logs = models[kind].log_probabilities(data.values, swarm.rows)
+    data, models = shown.data, (linear_of(shown), trees_of(shown))
+    swarms = both_swarms(data, *models, 1, 0)
+    for model, swarm in zip(models, swarms, strict=True):
+        logs = model.log_probabilities(data.values, swarm.rows)
         assert np.ptp(logs[:, 1] - logs[:, 0] - swarm.values.sum(axis=1)) < 1e-5
-    np.testing.assert_allclose(swarms["linear"].values.mean(axis=0), 0, atol=1e-9)
+    np.testing.assert_allclose(swarms[0].values.mean(axis=0), 0, atol=1e-9)
     left, right = charts_in(view(shown, "shap"))[0].figures
     assert left.layout.xaxis.range == right.layout.xaxis.range
     assert left.layout.yaxis.ticktext == right.layout.yaxis.ticktext

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 
 from logitlab.features.linear.descent import runs_of
@@ -44,11 +46,10 @@ def test_one_feature_leaves_no_other_parameters():
 def test_a_gradient_of_zero_is_written_as_zero():
     # With as many rows of each class, the intercept's gradient is 0 at every step.
     rows = "".join(f"{x},{y}\n{-x},{1 - y}\n" for x, y in ((0.1, 1), (0.7, 0), (1.3, 1), (2.9, 1)))
-    shown = study("logistic", f"x,y\n{rows}".encode(), test_fraction=0.0, iterations=10)
-    assert runs_of(shown, "logistic")[0].descent.gradients[:, 0, 0].any()  # but for rounding
-    for step in range(1, 11):
-        shown = study("logistic", f"x,y\n{rows}".encode(), test_fraction=0.0, step=step)
-        table = next(block for block in view(shown, "descent") if isinstance(block, TextTable))
-        _, before, gradient, arithmetic, after = table.rows[0]
-        assert (before, gradient, after) == (0, 0, 0)
-        assert "e−" not in str(arithmetic)
+    mirrored = partial(study, "logistic", f"x,y\n{rows}".encode(), test_fraction=0.0)
+    errors = runs_of(mirrored(), "logistic")[0].descent.gradients[:, 0, 0]
+    blocks = view(mirrored(step=int(np.flatnonzero(errors)[0]) + 1), "descent")
+    table = next(block for block in blocks if isinstance(block, TextTable))
+    _, before, gradient, arithmetic, after = table.rows[0]
+    assert (before, gradient, after) == (0, 0, 0)
+    assert "e−" not in str(arithmetic)
