@@ -68,8 +68,9 @@ def shap_waterfall(
 
 
 def _adding_up_to(total: float, parts: Floats) -> Floats:
-    """`parts`, with single precision's error moved into the largest so that they sum to `total`."""
-    parts = parts.round(6)
+    """`parts`, without their floating-point error, and with the largest making up the `total`."""
+    is_double_precision = math.isclose(parts.sum(), total, abs_tol=1e-12, rel_tol=1e-12)
+    parts = parts.round(9 if is_double_precision else 6)
     parts[np.abs(parts).argmax()] += total - parts.sum()
     return parts
 

@@ -138,7 +138,8 @@ def test_six_rows_give_no_score_as_a_headline(page, tab, evaluation):
         blocks = view(shown, tab)
     except DataError as error:
         blocks = [Words(error.message, "lead")]
-    assert not re.search(r"%|[Ll]og loss|worth", leads(blocks))
+    headline = re.sub(r"runs from \S+% to \S+%", "", leads(blocks))  # probabilities, not scores
+    assert not re.search(r"%|[Ll]og loss|worth", headline)
     assert tab == "disagreements" or words(blocks).lower().count("too few rows") == 1
 
 
