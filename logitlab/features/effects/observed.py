@@ -45,7 +45,7 @@ class Cases:
         return self.source[self.rows]
 
     def column(self, feature: int) -> Floats:
-        return self.source[self.rows, feature]
+        return np.asarray(self.source[self.rows, feature])
 
     def where(self, places: Ints) -> "Cases":
         y = None if self.y is None else self.y[places]
