@@ -15,6 +15,7 @@ from logitlab.features.compare.differences import (
 )
 from logitlab.features.compare.differences_view import difference_table, gaps_table
 from logitlab.features.pin.changes import changed_cases, pinned_predictions
+from logitlab.features.scoring.listing import identifiers
 from logitlab.kit.blocks import Block, Words
 from logitlab.kit.page import models_of, warnings_of
 from logitlab.kit.study import AnyStudy
@@ -88,13 +89,19 @@ def class_change(data: Observations, pinned: Predictions, current: Predictions) 
     )
 
 
-def changed_rows(data: Observations, gaps: Gaps, most: int) -> list[Block]:
+def changed_rows(study: AnyStudy, gaps: Gaps, most: int) -> list[Block]:
     """The table of the rows whose class changes. `gaps` list at most `most` of them."""
     if not len(gaps.listed):
         return []
+    data, table = study.data, study.table
+    numbers = data.row_numbers[gaps.places[gaps.listed]].tolist()
+    names = [
+        (column.name, [table.cell(column, number) for number in numbers])
+        for column in identifiers(table, study.columns_in_use)[:1]
+    ]
     moves = [arrow(data.classes[a], data.classes[b]) for a, b in gaps.classes[:, gaps.listed].T]
     cut = say("These are the {most:,} whose probability changes most.", most=most)
     return [
         Words(cut if len(gaps.listed) == most else NOTHING),
-        gaps_table(data, gaps, TITLES, [(say("Predicted class"), moves)]),
+        gaps_table(data, gaps, TITLES, [*names, (say("Predicted class"), moves)]),
     ]

@@ -97,7 +97,7 @@ def _comparison(pinned: AnyStudy, study: AnyStudy) -> tuple[list[Message], list[
             blocks += advantage_table(differences(study.data, before, after))
         findings.append(strung(". ", [name, finding]))
         gaps = gaps_between(data, before, after, MOST_CHANGED_ROWS, changed=True)
-        blocks += [Words(decisions), *changed_rows(data, gaps, MOST_CHANGED_ROWS)]
+        blocks += [Words(decisions), *changed_rows(study, gaps, MOST_CHANGED_ROWS)]
     if isinstance(study, Study):
         blocks.append(Words(sentences(scoring_notes(study.data), MANY_TRIES)))
     return findings, blocks

@@ -56,7 +56,7 @@ def _view(study: AnyStudy) -> list[Block]:
         *pinned_warnings(pinned, study),
         Words(key, "small"),
         *advantage_table(found),
-        *changed_rows(data, gaps, MOST_LISTED),
+        *changed_rows(study, gaps, MOST_LISTED),
         *method_fold(
             scoring_notes(data) if isinstance(data, Dataset) else NOTHING, sample_note(gaps, after)
         ),

@@ -1,4 +1,5 @@
 import json
+import re
 from functools import cache
 
 import numpy as np
@@ -147,3 +148,9 @@ def test_explore_and_the_command_take_a_second_model(tmp_path, capsysbinary):
     assert commands.report([data, "--trained", new, "--pinned", old, "--format", "json"]) == 0
     found = json.loads(capsysbinary.readouterr().out)["pinned"]["differences"]
     assert found == {"Opened model": {"changed": len(changed_row_numbers())}}
+
+
+def test_the_changed_rows_have_their_identifiers():
+    named = FRESH.assign(customer_id=[f"C-{number}" for number in range(1, 151)])
+    said = words(blocks_of(compared(named, target="churn").scene))
+    assert set(re.findall(r"C-(\d+)", said)) == set(map(str, changed_row_numbers()))
