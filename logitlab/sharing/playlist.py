@@ -1,5 +1,6 @@
 """A list of kept views and stops, as a file and as a link's parameter. It is a stored format."""
 
+import hashlib
 import json
 import zlib
 from dataclasses import asdict, dataclass
@@ -77,6 +78,10 @@ class Playlist:
     def packed(self) -> bytes:
         """What a link or the store holds."""
         return zlib.compress(self.as_file, 9)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.as_file).hexdigest()
 
 
 def is_playlist(content: bytes) -> bool:

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from logitlab.catalog import trained_form_of
+from logitlab.catalog import SETTINGS, trained_form_of
 from logitlab.features.regularization.settings import MARKER
 from logitlab.features.setup.page import DATASET
 from logitlab.kit import settings as S
 from logitlab.kit.files import Misfit
 from logitlab.kit.page import Page
 from logitlab.kit.samples import SAMPLES
-from logitlab.kit.setting_types import Changes, Setting, Settings
+from logitlab.kit.setting_types import Changes, Settings
 from logitlab.kit.study import condition_columns, named_columns
 from logitlab.preparing.shaping import file_column
 from logitlab.reading.table import Table
@@ -135,16 +135,19 @@ def unused_values(asked: Mapping[str, Any], misfits: list[Misfit], drawn: Change
 
 
 def _misfit_sentence(misfits: list[Misfit]) -> Message:
-    by_setting: dict[Setting[Any], list[str]] = defaultdict(list)
+    by_label: dict[Message, list[str]] = defaultdict(list)
     for setting, text in dict.fromkeys(misfits):
-        by_setting[setting].append(text)
+        key, _, value = text.partition("=")
+        if setting is S.PIN and key in SETTINGS:
+            by_label[say("{setting} (pinned model)", setting=SETTINGS[key].label)].append(value)
+        else:
+            by_label[setting.label].append(text)
     named = (
-        verbatim("{setting} {values}", setting=each.label, values=listed(texts, 12))
-        for each, texts in by_setting.items()
+        verbatim("{setting} {values}", setting=label, values=listed(texts, 12))
+        for label, texts in by_label.items()
     )
     return say(
-        "Part of the link does not fit this data or model, and was not used: {values}.",
-        values=strung("; ", named),
+        "Not used, because this data or model does not fit: {values}.", values=strung("; ", named)
     )
 
 

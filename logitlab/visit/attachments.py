@@ -60,7 +60,8 @@ class Consent:
         default_factory=lambda: defaultdict(list)
     )
     withheld: set[FileParameters] = field(default_factory=set)
-    stored_lists: dict[bytes, str] = field(default_factory=dict)  # their ids, by packed list
+    stored_lists: dict[str, str] = field(default_factory=dict)  # their ids, by digest
+    sends_identifiers: bool = False  # of the rows that the visitor's own list is about
 
     def include(
         self, attachments: Sequence[Attachment], identifier: str | None = None

@@ -69,6 +69,8 @@ class OpenStop:
     it, as if its Data page were open, and the stop works on a copy of those choices.
     """
 
+    lost_row = NOTHING  # in a list: why the row that it is about cannot be shown
+
     def __init__(
         self, lesson: Lesson, number: int, linked: dict[str, Any], lab: Visit | None = None
     ) -> None:

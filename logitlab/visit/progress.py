@@ -23,7 +23,8 @@ from logitlab.sharing.packing import DamagedError, to_text
 from logitlab.sharing.playlist import DAMAGED, Item, Playlist, unpack_playlist
 from logitlab.text.message import Message, say
 from logitlab.visit.address import arrive
-from logitlab.visit.kept_items import Place, open_item, with_changes
+from logitlab.visit.kept_items import ROW_KEYS, Place, open_item, sent_form
+from logitlab.visit.kept_rows import without_identifiers
 from logitlab.visit.lesson import LESSON, ON_OWN_DATA, STOP, OpenStop, link_to, numbering, open_stop
 from logitlab.visit.own_list import OwnList
 from logitlab.visit.scene import Scene
@@ -74,8 +75,11 @@ class LessonProgress:
     written: dict[int, bool] = field(default_factory=dict)
     lab: Visit | None = None  # that `place` was opened from
     files: tuple[str, ...] = ()  # the ids of the data and the models that it then held
+    left: Item | None = None  # the stop of the visitor's own list that they left for the lab
 
     def leave(self) -> None:
+        if self.playing:
+            self.left = self.item if self.playing.is_own and self.place else None
         self.playing, self.number, self.place, self.problems = None, 0, None, []
 
     def arrive(self, lab: Visit, address: Parameters, *, from_history: bool = False) -> None:
@@ -83,6 +87,8 @@ class LessonProgress:
         was_own = self.written.get(identity_of(address))
         files = (*lab.own.held, *(name for name, each in lab.models.known.items() if each.is_here))
         is_outdated = self._is_outdated(lab, files)
+        if files != self.files:
+            self._forget_chosen_rows()
         self.lab, self.files = lab, files
         if self.playing and was_own is not None and not from_history:
             if is_outdated:
@@ -100,6 +106,12 @@ class LessonProgress:
         else:
             arrive(lab, None, {})
 
+    def _forget_chosen_rows(self) -> None:
+        """Forgets the changes that name rows by number, which in another file are other rows."""
+        for stop, query in self.changes.items():
+            changes = parameters_of(query)
+            self.changes[stop] = query_of({k: changes[k] for k in changes if k not in ROW_KEYS})
+
     def _is_outdated(self, lab: Visit, files: tuple[str, ...]) -> bool:
         """Whether the list or its files have changed, or a lost connection's lab was resumed."""
         if not (playing := self.playing) or playing.lesson:
@@ -109,7 +121,8 @@ class LessonProgress:
     def _up_to_date(self, playing: Playing) -> Playing:
         """The visitor's own list as it now is, in place of an earlier state or a copy of it."""
         own = self.own.playlist
-        is_own = playing.is_own or (playing.playlist == own and not playing.lesson)
+        is_copy = not playing.lesson and playing.playlist in (own, without_identifiers(own))
+        is_own = playing.is_own or is_copy
         return Playing(own, OWN_LIST) if is_own else playing
 
     def _playing_in(self, address: Parameters) -> Playing | None:
@@ -151,7 +164,8 @@ class LessonProgress:
                 return
             named = read_settings([numbering(len(items))], {STOP: address[STOP]})
             self.number = named.chosen.get(STOP, 1)
-            self.place = open_item(with_changes(self.item, {} if named.problems else changes), lab)
+            item = sent_form(self.item, lab, self.own.sent if playing.is_own else {})
+            self.place = open_item(item, lab, {} if named.problems else changes)
             self.place.visit.notices += named.problems
         self._remember(changes)
 
@@ -189,12 +203,6 @@ class LessonProgress:
         stop = {STOP: [str(number)]} if number else {}
         return playing.source | stop | self.changes_in(number, playing)
 
-    def as_played(self, playing: Playing) -> Playlist:
-        """The list with what has been changed in each stop."""
-        numbered = enumerate(playing.playlist.items, 1)
-        items = tuple(with_changes(item, self.changes_in(at, playing)) for at, item in numbered)
-        return replace(playing.playlist, items=items)
-
     def save_changes(self, item: Item) -> None:
         """Makes the open stop of the visitor's own list start as this item does."""
         self.own.put(self.number, replace(self.item, link=item.link))
@@ -213,7 +221,7 @@ class LessonProgress:
         if playing.lesson and place and scene:
             address = place.link(scene, drawn)
         elif playing.is_own and playing.playlist.items:
-            address |= link_to_list(playing.playlist) or {}
+            address |= link_to_list(without_identifiers(playing.playlist)) or {}
         self.written[identity_of(address)] = playing.is_own
         return address
 

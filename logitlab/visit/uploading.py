@@ -1,6 +1,6 @@
 """How a visit changes when data, a model or a file to score is uploaded or removed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -19,12 +19,14 @@ from logitlab.kit.setting_types import Changes, Settings, SomeSettings
 from logitlab.kit.study import AnyStudy, Study, named_columns, usual_features
 from logitlab.preparing.shaping import source_of
 from logitlab.reading.table import Table
-from logitlab.text.lists import listed, quoted
+from logitlab.text.lists import joined, listed, quoted
 from logitlab.text.message import Message, say, sentences
 from logitlab.visit.own_files import OwnData, Scoring, ScoringOffer, id_of
 from logitlab.visit.scene import Scene, name_in_file, needed_columns, scene_of
 from logitlab.visit.visit import Visit
 
+# In another file, these would be other rows.
+BY_ROW_NUMBER: SomeSettings = (S.WITHOUT_ROWS, S.EDITS, S.EDITED)
 ANOTHER_MODEL = say(
     "This is not the model that the view was made from, so it opens with default settings."
 )
@@ -126,8 +128,25 @@ def _substitute_for_missing(visit: Visit, data: str, was_asked: bool) -> None:
     if visit.own[missing].linked.fingerprint:
         visit.own.substitute = data
         visit.notices = [_other_file_sentence(visit.scene_on(DATASET, data))]
+        visit.notices += not_applied(Settings(earlier.values), BY_ROW_NUMBER)
+        chosen = visit.chosen[data]
+        chosen.forget(BY_ROW_NUMBER)
+        chosen.values[S.PIN.key] = pin_without(chosen.values.get(S.PIN.key, ()), BY_ROW_NUMBER)
     else:
         visit.own.missing = ""
+
+
+def pin_without(pin: Iterable[str], dropped: SomeSettings) -> tuple[str, ...]:
+    keys = {each.key for each in dropped}
+    return tuple(entry for entry in pin if entry.partition("=")[0] not in keys)
+
+
+def not_applied(settings: Settings, dropped: SomeSettings) -> list[Message]:
+    """The sentence that names the dropped settings which either model had, if there are any."""
+    pinned = S.PIN.by_key(settings)
+    given = (s for s in dropped if settings[s] != s.default or any(pinned.get(s.key, ())))
+    names = [quoted(each.label) for each in given]
+    return [say("Not applied to this file: {settings}.", settings=joined(names))] if names else []
 
 
 def lacking_columns(own: OwnData, values: Mapping[str, Any]) -> list[str]:

@@ -84,6 +84,15 @@ def test_a_translation_keeps_its_placeholders_and_their_formats(language):
     assert [text for ids, text in pairs if placeholders(text) != placeholders(ids[-1])] == []
 
 
+def test_a_korean_particle_suits_the_term_before_it():
+    after_vowel = (
+        r"(?:분기|리프|트리|변수|범주|규제|우도|커버|클래스|데이터|노드)(?:[이은을과]|으로)"
+    )
+    after_consonant = r"(?:모델|결측값|검증|이득|확률)[가는를와]"
+    wrong = re.compile(rf"(?:{after_vowel}|{after_consonant})(?!\w)")
+    assert [text for _, text in translated("ko") if wrong.search(text)] == []
+
+
 def test_no_korean_particle_depends_on_a_value():
     assert guessed_particles("Data: {name}", "{name}은 {name}입니다") == ["{name}은"]
     assert [text for ids, text in translated("ko") if guessed_particles(ids[0], text)] == []

@@ -1,5 +1,6 @@
 """Keeping views in a list, playing it, and sending it."""
 
+import numpy as np
 import pytest
 
 from logitlab.catalog import SETTINGS
@@ -9,14 +10,17 @@ from logitlab.kit.files import File
 from logitlab.kit.pin import pin_of
 from logitlab.sharing.included_data import receive
 from logitlab.sharing.links import DATA_PARAMETERS, DataReference, without_defaults
-from logitlab.sharing.playlist import Item, Playlist
+from logitlab.sharing.packing import from_text
+from logitlab.sharing.playlist import Item, Playlist, unpack_playlist
 from logitlab.text.message import sentences
 from logitlab.visit import uploading
 from logitlab.visit.address import check_link
 from logitlab.visit.attachments import Consent
 from logitlab.visit.kept_items import includes_files, kept_item
+from logitlab.visit.kept_rows import without_identifiers
 from logitlab.visit.own_list import OwnList
 from logitlab.visit.progress import OWN_LIST, LessonProgress, Playing, link_to_list
+from logitlab.visit.renamed_columns import possible_renames, with_renamed_column
 from logitlab.visit.scene import parts_of
 from logitlab.visit.shared_list import SharedList
 from logitlab.visit.visit import Visit
@@ -119,16 +123,14 @@ def test_a_pinned_model_is_kept_with_its_view_and_can_be_unpinned_there(item):
     assert not reader.choose(pin=()).turn(2).turn(1)["pin"]
 
 
-def test_changes_are_sent_with_a_list_but_alter_ones_own_only_when_saved():
+def test_changes_alter_a_list_only_when_saved():
     player = Player(TREE, TREE).go(OWN_LIST).turn(2).choose(gamma=3.0)
     progress = player.progress
     assert progress.own.playlist.items == (TREE, TREE)
-    sent = progress.as_played(progress.playing)
-    assert [Player().open(sent, stop)["gamma"] for stop in (1, 2)] == [2, 3]
     assert Player().go(player.address)["gamma"] == 3
 
-    progress.save_changes(sent.items[1])
-    assert progress.own.playlist == sent
+    progress.save_changes(Item(TREE.page, TREE.link.replace("gamma=2", "gamma=3")))
+    assert [Player().open(progress.own.playlist, stop)["gamma"] for stop in (1, 2)] == [2, 3]
     assert (player.go(player.address)["gamma"], progress.changes_in(2)) == (3, {})
 
 
@@ -293,3 +295,109 @@ def test_views_with_the_same_columns_share_one_stored_copy(store_folder):
     assert with_files(playlist, tab.visit, consent) == sent
     (entry,) = store_folder.iterdir()
     assert [item.parameters["store"] for item in sent.items] == [[entry.name]] * 2
+
+
+CUSTOMERS = {"customerID": np.array([f"C-{n}x" for n in range(80)])} | {
+    name: np.asarray(PEOPLE[name]) for name in ("Sex", "Age", "Fare", "Port", "Survived")
+}
+
+
+def reordered(rows):
+    return {name: cells[list(rows)] for name, cells in CUSTOMERS.items()}
+
+
+def kept_row(row, columns=CUSTOMERS, **settings):
+    return kept(analysis(columns, **settings).choose(tab="row", row=row))
+
+
+@pytest.mark.parametrize("row", [1, 7])
+def test_a_kept_row_is_found_by_its_identifier_which_stays_out_of_the_address(row):
+    player = Player(kept_row(row)).go(OWN_LIST).turn(1).upload(reordered(range(79, -1, -1)))
+    assert (player["row"], bool(player.place.lost_row)) == (81 - row, False)
+    assert b"C-" not in unpack_playlist(from_text(player.address["list"][0])).as_file
+    assert Player(kept_row(row)).go(player.address).progress.playing.is_own
+
+    assert player.choose(row=30).turn(0).turn(1)["row"] == 30
+    assert player.upload(reordered([79, *range(79)]))["row"] == row + 1
+
+
+def test_nobody_else_is_explained_in_place_of_a_kept_row():
+    item, backwards = kept_row(7), reordered(range(79, -1, -1))
+    numbered = {"No": np.arange(1, 81)} | {k: v for k, v in CUSTOMERS.items() if k != "customerID"}
+    refunded = CUSTOMERS | {"Fare": np.where(np.arange(80) == 6, -1, CUSTOMERS["Fare"])}
+    cases = [
+        (item, reordered(range(10, 80)), "“C-6x”, which is not among"),
+        (item, reordered([6, *range(80)]), "several rows"),
+        (kept_row(7, where=("Fare>=0",)), refunded, "not among"),
+        (without_identifiers(Playlist("", (item,))).items[0], backwards, "no identifier"),
+        (kept_row(7, numbered), backwards | {"No": numbered["No"]}, "no identifier"),
+        (Item(item.page, item.link + "&new_row=3"), CUSTOMERS, "was scored"),
+    ]
+    for each, columns, why in cases:
+        player = Player(each).go(OWN_LIST).turn(1).upload(columns)
+        assert why in str(player.place.lost_row)
+        # Nor does sending it tie its row's number to this file.
+        assert SharedList(Playlist("", (each,)), player.lab, Consent()).playlist.items == (each,)
+
+
+@pytest.mark.parametrize("old", ["Age", "Survived"])
+def test_a_renamed_column_is_repaired_for_the_whole_list(old):
+    tab = analysis(CUSTOMERS, squares=("Age",))
+    playlist, shown = Playlist("", (kept(tab), kept_row(7), TREE)), on_screen(tab)
+    for was, new in ((old, "first"), ("first", "second")):
+        player = Player().open(playlist)
+        player.upload({new if name == old else name: CUSTOMERS[name] for name in CUSTOMERS})
+        assert possible_renames(playlist, player.lab) == {was: ["customerID", new]}
+        playlist = with_renamed_column(playlist, was, new)
+        assert not possible_renames(playlist, player.lab)
+        assert (on_screen(player.open(playlist)), playlist.items[2]) == (shown, TREE)
+
+
+@pytest.mark.parametrize(
+    "setting", [{"reference": ("Port=Q",)}, {"where": ("Port=Q",)}, {"where": ("Port!=Q",)}]
+)
+def test_a_category_that_a_setting_uses_is_named_when_it_is_gone(setting):
+    playlist = Playlist("", (kept(analysis(CUSTOMERS, **setting)),))
+    lab = Player().go({}).upload(reordered(np.flatnonzero(CUSTOMERS["Port"] != "Q"))).lab
+    assert "Q”" in str(SharedList(playlist, lab, Consent()).notes[1])
+
+
+@pytest.mark.parametrize("rows", [80, 2000])
+def test_included_data_outlasts_a_reload_until_it_is_left_out(rows, store_folder):
+    columns = passengers(rows)
+    tab, consent, own = analysis(columns), Consent(), OwnList()
+    own.add(kept(tab), Item("learn", "lesson=boosting&stop=8&data=file"))
+    with_files(own.playlist, tab.visit, consent)
+    for _ in range(2):  # as the page's runs do
+        shared = SharedList(own.playlist, tab.visit, consent, own.sent)
+        own.note_sent(shared.sent, {})
+
+    player = Player()
+    (own, earlier) = player.progress.own, own
+    own.recall(earlier.record())
+    assert on_screen(player.go(OWN_LIST).turn(1)) == on_screen(tab)
+    assert not player.turn(2).place.is_waiting
+    for lab in (Visit(), player.upload(columns).lab):
+        assert SharedList(own.playlist, lab, Consent(), own.sent).playlist == shared.playlist
+    withheld = Consent(withheld={DATA_PARAMETERS})
+    assert not SharedList(own.playlist, player.lab, withheld, own.sent).sent
+    assert not SharedList(
+        own.playlist, player.upload(PEOPLE | {"x": PEOPLE["Age"]}).lab, Consent(), own.sent
+    ).sent
+
+
+def test_a_stored_list_that_cannot_be_read_stays_until_it_is_removed():
+    own, record = OwnList(), {"edited": 5.0, "file": '{"logitlab_list": 2}'}
+    own.recall(record)
+    with pytest.raises(DataError, match="cannot read"):
+        own.add(TREE)
+    assert own.record().items() >= record.items()
+    own.remove_unreadable()
+    own.add(TREE)
+    assert TREE.title in own.record()["file"]
+
+
+def test_a_link_leaves_no_rows_of_another_file_out():
+    tab = analysis(without_rows=("3",)).reload().upload(csv_of(passengers(90, seed=1)))
+    assert tab["without_rows"] == ()
+    assert "Not applied to this file: “Rows left out”" in str(sentences(*tab.visit.notices))

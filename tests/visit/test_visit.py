@@ -127,7 +127,7 @@ def test_clicks_never_speak_of_links():
 def test_all_that_does_not_fit_in_a_link_is_one_sentence():
     tab = Tab("logistic", "data=iris&features=a&features=b&positive=dodo")
     assert tab.said == (
-        "Part of the link does not fit this data or model, and was not used: Predictors “a” and"
+        "Not used, because this data or model does not fit: Predictors “a” and"
         " “b”; Positive class “dodo”."
     )
 

@@ -20,6 +20,7 @@ from logitlab.app.panels.offers import draw_urgent
 from logitlab.app.panels.share import share_button
 from logitlab.app.panels.share_list import share_list_button, title_of_list
 from logitlab.app.panels.target import target_menu
+from logitlab.app.presenting import is_presenting
 from logitlab.app.running import (
     asking_before_long_work,
     draw_link,
@@ -45,6 +46,7 @@ from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, sentences, strung
 from logitlab.visit.address import check_link
 from logitlab.visit.kept_items import OpenView, Place, kept_item, title_of
+from logitlab.visit.kept_rows import explained_row
 from logitlab.visit.lesson import ON_OWN_DATA, STOP, OpenStop, link_to
 from logitlab.visit.progress import Playing
 from logitlab.visit.scene import Scene, offers_on
@@ -52,6 +54,7 @@ from logitlab.visit.scene import Scene, offers_on
 EXERCISES = SECTIONS.get("exercises")
 STYLES = styles("learn.css")
 OWN_LESSON = say("A lesson of your own, from these stops and from any view that you keep.")
+CHOOSE_AGAIN = say("So no row is shown. To choose one, open the view in the lab.")
 WHOLE_LIST = say("The whole list →")
 
 
@@ -109,13 +112,16 @@ def _draw_stop(playing: Playing, place: Place, bar: DeltaGenerator) -> Parameter
     with asking_before_long_work():
         if words := progress.item.words.strip():
             author = say("Your words") if playing.is_own else say("From the list's author")
-            side.container(key="idea").html(
+            (notices if is_presenting() else side).container(key="idea").html(
                 f'<p class="lab-quoted"><small>{escape(str(author))}</small>'
                 f"{escape(isolated(words))}</p>"
             )
         # A tab can have so many controls that links under them would be out of sight.
         onward = side.container() if isinstance(place, OpenView) else side
-        if isinstance(place, OpenView):
+        if place.lost_row:
+            with stage:
+                warn(sentences(place.lost_row, CHOOSE_AGAIN))
+        elif isinstance(place, OpenView):
             _draw_kept_view(place, scene, side, stage, notices)
         elif place.is_waiting:
             _ask_for_data(place, scene, side, stage)
@@ -142,6 +148,8 @@ def _draw_stop(playing: Playing, place: Place, bar: DeltaGenerator) -> Parameter
 def _as_kept(place: Place, scene: Scene) -> Item:
     """The open stop's item, with what has been changed in it."""
     item, link = current_session().learning.item, place.kept_link(scene, drawn().settings)
+    if place.lost_row or (explained_row(item) and not scene.study):  # its row is not here
+        return item
     return replace(item, link=kept_item(place.data_visit, item.page, link).link)
 
 
@@ -209,7 +217,7 @@ def _draw_links(playing: Playing, place: Place, scene: Scene) -> None:
         if place.stop.exercise and EXERCISES:
             draw_link(EXERCISES.title, EXERCISES.link_to(place.stop.exercise), EXERCISES.route)
     draw_link(say("Start over"), start)
-    if playing.is_own and progress.changes_in(progress.number):
+    if playing.is_own and progress.changes_in(progress.number) and not place.lost_row:
         item = _as_kept(place, scene)
 
         def save() -> None:

@@ -1,5 +1,6 @@
 """A list's own page: the editor of the visitor's list, or the outline of someone else's."""
 
+from difflib import get_close_matches
 from typing import Any
 
 import streamlit as st
@@ -16,6 +17,7 @@ from logitlab.app.session import component_value, current_session
 from logitlab.app.text import caption, draw_title, literal, warn
 from logitlab.features.lessons.page import COURSE
 from logitlab.features.lessons.stop import Lesson
+from logitlab.sharing.links import FILE_PARAMETERS, stored_in
 from logitlab.sharing.playlist import (
     FORMAT,
     FORMAT_KEY,
@@ -27,12 +29,15 @@ from logitlab.sharing.playlist import (
 )
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, say, say_count, sentences, verbatim
-from logitlab.visit.kept_items import includes_files, origin_of, title_of, usual_words
+from logitlab.visit.kept_items import origin_of, title_of, usual_words
+from logitlab.visit.own_list import UNREADABLE
 from logitlab.visit.progress import OWN_LIST, Playing
+from logitlab.visit.renamed_columns import possible_renames, with_renamed_column
 from logitlab.visit.shared_list import SharedList
 
 EDITOR = "list_editor"
 BY_AUTHOR = say("Titles and words are its author's, not Logit Lab's.")
+UNSAVED = say("Changed during this visit. Open the stop to save the changes, or to start over.")
 EDITOR_WORDS = {
     "list": say("The list's title"),
     "title": say("Title"),
@@ -92,9 +97,11 @@ def show_list(playing: Playing) -> None:
     with main.container(), explaining_refusals():
         shared = shared_list(playing)
         _say_which_file(shared)
+        _offer_renames(playing)
     notes = shared.notes if shared else {}
     if playing.is_own:
         with main:
+            _offer_unreadable()
             _edit(playlist, notes)
         with actions:
             _own_actions(playlist)
@@ -107,9 +114,41 @@ def show_list(playing: Playing) -> None:
     if shared and playlist.items and not is_embedded():
         with actions, explaining_refusals():
             download_list(shared.playlist, "list_file")
-        if any(map(includes_files, shared.playlist.items)):
-            with actions:
-                caption(say("The file includes data or a model; Share says which."))
+        with actions:
+            _say_what_file_holds(shared.playlist)
+
+
+def _say_what_file_holds(playlist: Playlist) -> None:
+    links = [item.parameters for item in playlist.items]
+    if any(kind.inline in link for link in links for kind in FILE_PARAMETERS):
+        caption(say("The file includes data or a model; Share says which."))
+    elif any(map(stored_in, links)):
+        caption(say("The file has no copy of the data or the model, but opens this server's."))
+
+
+def _offer_unreadable() -> None:
+    if (own := current_session().learning.own).unreadable:
+        warn(UNREADABLE)
+        with st.container(horizontal=True):
+            label, file = literal(say("Download the list")), own.unreadable.encode(errors="replace")
+            st.download_button(label, file, "list.json", on_click="ignore")
+            st.button(literal(say("Remove it")), on_click=own.remove_unreadable)
+
+
+def _offer_renames(playing: Playing) -> None:
+    """Asks which of the file's columns stands for each one that it lacks."""
+    session = current_session()
+    for old, spare in possible_renames(playing.playlist, session.lab).items():
+        with st.form(f"renaming-{old}"), st.container(horizontal=True, vertical_alignment="bottom"):
+            label = say("This file has no {column}. What is it called now?", column=quoted(old))
+            closest = get_close_matches(old, spare, n=1, cutoff=0)[0]
+            new = st.selectbox(literal(label), spare, spare.index(closest))
+            if st.form_submit_button(literal(say("Use it in every view"))):
+                repaired = with_renamed_column(playing.playlist, old, new)
+                if not playing.is_own:
+                    go_to_learn(session.learning.link_to_file(repaired))
+                session.learning.own.change(repaired)
+                st.rerun()
 
 
 def _say_which_file(shared: SharedList) -> None:
@@ -126,7 +165,7 @@ def _say_which_file(shared: SharedList) -> None:
 def _add_to_own_list(playing: Playing) -> bool:
     progress = current_session().learning
     title = playing.playlist.title
-    return change_list(lambda: progress.own.add(*progress.as_played(playing).items, title=title))
+    return change_list(lambda: progress.own.add(*playing.playlist.items, title=title))
 
 
 def _offer_to_copy(playing: Playing) -> None:
@@ -156,7 +195,10 @@ def _own_actions(playlist: Playlist) -> None:
 def _edit(playlist: Playlist, notes: dict[int, Message]) -> None:
     """Draws the editor, which changes the list in the browser and sends back all of its file."""
     session = current_session()
-    rows = [_row(item, notes.get(number, NOTHING)) for number, item in enumerate(playlist.items, 1)]
+    rows = []
+    for number, item in enumerate(playlist.items, 1):
+        unsaved = UNSAVED if session.learning.changes_in(number) else NOTHING
+        rows.append(_row(item, sentences(notes.get(number, NOTHING), unsaved)))
     data = {
         "list": {FORMAT_KEY: FORMAT, "title": playlist.title, "items": rows},
         "longest": {"title": LONGEST_TITLE, "words": LONGEST_WORDS},

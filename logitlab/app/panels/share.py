@@ -14,11 +14,19 @@ from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
 from logitlab.app.widgets.controls import lazy_popover
 from logitlab.app.widgets.state import drawn
-from logitlab.sharing.links import LONGEST_LINK, Parameters, query_of, short_link, stored_in
+from logitlab.sharing.links import (
+    DATA_PARAMETERS,
+    LONGEST_LINK,
+    MODEL_PARAMETERS,
+    PINNED_PARAMETERS,
+    Parameters,
+    query_of,
+    short_link,
+)
 from logitlab.sharing.qr import qr_code_of
 from logitlab.sharing.store import Store, date_of, host_store
 from logitlab.text.lists import quoted
-from logitlab.text.message import Message, Phrase, say, say_count, verbatim
+from logitlab.text.message import Message, Phrase, say, say_count, sentences, verbatim
 from logitlab.visit.address import link_of
 from logitlab.visit.attachments import Consent, attachments_of
 from logitlab.visit.kept_items import title_of
@@ -26,6 +34,11 @@ from logitlab.visit.scene import Scene
 from logitlab.visit.stored_copies import Copy
 
 LONGEST_READ_OUT = 120  # nobody types a longer link from a screen
+DELETES = {
+    DATA_PARAMETERS: say("This code deletes this link's data."),
+    MODEL_PARAMETERS: say("This code deletes this link's model."),
+    PINNED_PARAMETERS: say("This code deletes this link's pinned model."),
+}
 
 
 def share_popover() -> DeltaGenerator | None:
@@ -59,12 +72,17 @@ def draw_qr_code(link: Parameters) -> None:
             warn(caution)
 
 
-def draw_deleting(store: Store, in_link: list[str]) -> None:
+def stored_copies(link: Parameters) -> dict[str, Message]:
+    """What each of the link's delete codes deletes, by id in the store."""
+    return {entry: text for kind, text in DELETES.items() for entry in link.get(kind.stored, ())}
+
+
+def draw_deleting(store: Store, in_link: dict[str, Message]) -> None:
     session = current_session()
 
     def delete(code: str) -> None:
         session.copies.lose(session.visit, store.delete(code))
-        st.toast(literal(say("That copy of the data was deleted.")))
+        st.toast(literal(say("That copy was deleted.")))
         st.rerun()
 
     def offer(copy: Copy, text: Message) -> None:
@@ -74,13 +92,9 @@ def draw_deleting(store: Store, in_link: list[str]) -> None:
             delete(copy.receipt.delete_code)
 
     copies = dict(session.copies.live)
-    for entry in copies.keys() & in_link:
-        text = say("This code deletes this link's data. This browser keeps it too.")
-        if any(each.reference.stored == entry for each in session.visit.models.known.values()):
-            text = say("This code deletes this link's model. This browser keeps it too.")
-        if (pinned := session.visit.models.pinned) and pinned.reference.stored == entry:
-            text = say("This code deletes this link's pinned model. This browser keeps it too.")
-        offer(copies.pop(entry), text)
+    for entry, text in in_link.items():
+        if entry in copies:
+            offer(copies.pop(entry), sentences(text, say("This browser keeps the code too.")))
     label = say("Delete data with its code")
     if copies:
         label = say_count(
@@ -124,7 +138,7 @@ def share_button(scene: Scene, link_to_stop: Callable[[], Parameters] | None = N
         title = verbatim("{page}: {tab}", page=scene.page.title, tab=tab.label)
         draw_snippet(short, title_of(session.learning.item) if link_to_stop else title)
         if store:
-            draw_deleting(store, stored_in(link))
+            draw_deleting(store, stored_copies(link))
 
 
 def share_exercise(link: Parameters, title: Phrase) -> None:

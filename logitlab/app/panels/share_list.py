@@ -7,12 +7,14 @@ from logitlab.app.panels.including import draw_including, note_expiry
 from logitlab.app.running import explaining_refusals
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
-from logitlab.sharing.links import VERSION, Parameters, stored_in
+from logitlab.sharing.links import VERSION, Parameters
 from logitlab.sharing.playlist import Playlist
 from logitlab.sharing.store import Store, host_store
 from logitlab.text.escaping import named_after
-from logitlab.text.message import Phrase, say, say_count
+from logitlab.text.lists import joined, listed
+from logitlab.text.message import Message, Phrase, say, say_count, sentences
 from logitlab.visit.attachments import Consent
+from logitlab.visit.kept_rows import ROW_ID, without_identifiers
 from logitlab.visit.lesson import STOP
 from logitlab.visit.progress import STORED_LIST, Playing, link_to_list
 from logitlab.visit.shared_list import SharedList
@@ -25,13 +27,23 @@ def title_of_list(playlist: Playlist) -> Phrase:
 
 
 def shared_list(playing: Playing) -> SharedList:
-    """The list as it would be sent now, with what has been changed in its stops."""
-    session = current_session()
+    """The list as it would be sent now: as it was saved, without the changes of this visit."""
+    session, own, playlist = current_session(), current_session().learning.own, playing.playlist
     consent = session.part(Consent)
     for entry in playing.source.get(STORED_LIST, ()):  # it came by a short link
-        consent.stored_lists[playing.playlist.packed] = entry
+        consent.stored_lists[playlist.digest] = entry
+    own.forget_copies(session.copies.gone)
+    consent.stored_lists |= own.stored
     consent.forget(session.copies.gone)
-    return SharedList(session.learning.as_played(playing), session.lab, consent)
+    if not playing.is_own:
+        return SharedList(playlist, session.lab, consent)
+    shared = SharedList(playlist, session.lab, consent, own.sent)
+    if not consent.sends_identifiers and shared.playlist.digest not in own.stored:
+        shared.playlist = without_identifiers(shared.playlist)
+    digest = shared.playlist.digest
+    stored = consent.stored_lists.get(digest)
+    own.note_sent(shared.sent, {digest: stored} if stored else own.stored)
+    return shared
 
 
 def share_list_button(playing: Playing) -> None:
@@ -45,7 +57,7 @@ def share_list_button(playing: Playing) -> None:
                 session.copies.check(session.lab, store)
         shared = shared_list(playing)
         playlist, number = shared.playlist, session.learning.number
-        stored = consent.stored_lists.get(playlist.packed)
+        stored = consent.stored_lists.get(playlist.digest)
         source = {STORED_LIST: [stored]} if stored else link_to_list(playlist)
         link: Parameters = {"v": [VERSION], **(source or {})}
         link |= {STOP: [str(number)]} if number else {}
@@ -55,6 +67,7 @@ def share_list_button(playing: Playing) -> None:
             warn(say("This list is too long for a link; send its file."))
         files = [(each, view.link) for view in shared.views for each in view.attachments]
         draw_including(files, consent)
+        _offer_identifiers(playing, playlist, consent)
         _note_absent_files(shared)
         if source:
             share.draw_qr_code(link)
@@ -65,8 +78,38 @@ def share_list_button(playing: Playing) -> None:
         if source:
             share.draw_snippet(link | {STOP: [str(number or 1)]}, title_of_list(playlist))
         if store:
-            entries = (entry for each in playlist.items for entry in stored_in(each.parameters))
-            share.draw_deleting(store, [stored or "", *entries])
+            share.draw_deleting(store, _stored_copies(playlist, stored))
+
+
+def _stored_copies(playlist: Playlist, stored: str | None) -> dict[str, Message]:
+    """What each delete code deletes, by id in the store."""
+    used = [share.stored_copies(each.parameters) for each in playlist.items]
+    copies = (
+        {stored: say("This code deletes the stored list and its short link.")} if stored else {}
+    )
+    for entry, text in (pair for of_stop in used for pair in of_stop.items()):
+        stops = [str(number) for number, of_stop in enumerate(used, 1) if entry in of_stop]
+        copies[entry] = sentences(text, say("Stops that use it: {stops}.", stops=joined(stops)))
+    return copies
+
+
+def _offer_identifiers(playing: Playing, sent: Playlist, consent: Consent) -> None:
+    def identifiers(playlist: Playlist) -> list[str]:
+        return [cell for item in playlist.items for cell in item.parameters.get(ROW_ID, [])[1:]]
+
+    def send(is_sent: bool) -> None:
+        own = current_session().learning.own
+        own.note_sent(own.sent, {})  # the short link is to the list as it was
+        consent.sends_identifiers = is_sent
+
+    if cells := identifiers(sent):
+        caption(say("The link and the file name these rows: {rows}.", rows=listed(cells)))
+        if playing.is_own:
+            st.button(literal(say("Leave the identifiers out")), on_click=send, args=(False,))
+    elif cells := identifiers(playing.playlist):
+        rows = listed(cells)
+        caption(say("To find {rows} in another file, a reader needs the identifiers.", rows=rows))
+        st.button(literal(say("Include the identifiers")), on_click=send, args=(True,))
 
 
 def download_list(playlist: Playlist, key: str) -> None:
@@ -96,6 +139,6 @@ def _offer_short_link(playlist: Playlist, consent: Consent, store: Store) -> Non
     note_expiry()
     if st.button(literal(say("Store the list"))):
         receipt = store.save(playlist.packed)
-        consent.stored_lists[playlist.packed] = receipt.id
+        consent.stored_lists[playlist.digest] = receipt.id
         current_session().copies.add(receipt, str(title_of_list(playlist)))
         st.rerun()

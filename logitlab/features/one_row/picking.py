@@ -16,7 +16,7 @@ from logitlab.kit import settings as S
 from logitlab.kit.plane import typical_row
 from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import Dataset, Observations
-from logitlab.reading.column import Column
+from logitlab.reading.column import ID_NAME, Column
 from logitlab.reading.table import Table
 from logitlab.text.lists import joined, quoted
 from logitlab.text.message import say
@@ -183,11 +183,29 @@ def _has_words(column: Column, text: str) -> Bools:
     return np.asarray(np.all([each.to_numpy() for each in found], axis=0))
 
 
+def rows_with(table: Table, name: str, cell: str) -> list[int]:
+    """The numbers of the rows that have this cell in the named column."""
+    if name not in table.columns:
+        return []
+    return list(table.row_numbers[_is_cell(table.columns[name], cell)].tolist())
+
+
+def identifier_of(table: Table, number: int) -> list[str]:
+    """A column's name and its cell that only this row has; empty if no identifier has one."""
+    for column in identifiers(table, ()) if number in table.row_numbers else ():
+        cell = str(column.text[int(table.places_of(np.array(number)))].as_py() or "").strip()
+        # A running number would be another row's in another file.
+        is_lasting = not cell.isdecimal() or ID_NAME.search(column.name)
+        if cell and is_lasting and rows_with(table, column.name, cell) == [number]:
+            return [column.name, cell]
+    return []
+
+
 def number_of_row(table: Table, text: str) -> int:
     """The number of the one row that `find_rows` finds, or that has the cell COLUMN=VALUE."""
     name, sign, value = text.partition("=")
     if sign and name in table.columns:
-        numbers = table.row_numbers[_is_cell(table.columns[name], value)].tolist()
+        numbers = rows_with(table, name, value)
         count = len(numbers)
     else:
         count, found = find_rows(table, text)
