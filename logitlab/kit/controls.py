@@ -154,13 +154,14 @@ class Line:
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """An input whose answer is no setting, and only decides which controls follow."""
+    """An input whose answer is no setting, and decides which controls follow."""
 
     key: str
     label: Message
     help: Message
     then: Callable[[str], Iterable["Control"]]
     options: Sequence[str] = ()  # none for free text
+    changes: Callable[[str], Changes] = lambda _: {}  # that a typed answer makes at once
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ def test_a_row_is_found_by_name_and_its_values_changed(visitor, saved):
     page = visitor.open("logistic?data=file&tab=row").upload(saved()).unfold("Find a row").page
     page.locator(".st-key-search input").fill("214 person")
     page.keyboard.press("Enter")
-    assert "Row 215, a" in visitor.settle().press("Row 215").text
+    assert "Row 215, a" in visitor.settle().text
     visitor.unfold("Type values")
     for typed, said in (("", "Fare = missing"), ("-5", "Fare = −5 (outside the range")):
         page.locator(".st-key-typed-Fare input").fill(typed)

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.app.embedding import is_embedded
 from logitlab.app.internals import flush_batch
-from logitlab.app.session import current_session
+from logitlab.app.session import choose_if_possible, current_session
 from logitlab.app.text import caption, literal
 from logitlab.app.widgets.inputs import draw_input
 from logitlab.app.widgets.state import Appearances, drawn
@@ -109,4 +109,8 @@ def _answer(question: Question) -> str:
     if question.options:
         hint = str(say("Choose an option"))
         return st.selectbox(label, question.options, key=question.key, placeholder=hint)
-    return st.text_input(label, key=question.key)
+
+    def answered() -> None:
+        choose_if_possible(lambda: question.changes(st.session_state[question.key]))
+
+    return st.text_input(label, key=question.key, on_change=answered)

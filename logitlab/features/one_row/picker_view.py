@@ -53,6 +53,7 @@ def row_picker(study: AnyStudy) -> Iterator[Control]:
         label=say("Search for"),
         help=say("Finds a row's identifier, or else cells that contain all these words."),
         then=partial(_found_rows, study, row),
+        changes=partial(_only_match, study, row),
     )
     yield Fold(
         key="finding",
@@ -79,6 +80,11 @@ def _file_menu(row: PickedRow) -> Menu:
     return Menu(
         bound, [False, True], lambda is_new: say("New file") if is_new else say("Original data")
     )
+
+
+def _only_match(study: AnyStudy, row: PickedRow, text: str) -> Changes:
+    count, found = find_rows(table_holding(study, row), text) if text.strip() else (0, [])
+    return {_row_setting(row): found[0][0]} if count == 1 else {}
 
 
 def _found_rows(study: AnyStudy, row: PickedRow, text: str) -> Iterator[Control]:
