@@ -8,6 +8,7 @@ const FEW_CONTROLS = 4;
 const TYPE_SIZES = [1.15, 1, 0.9, 0.8]; // of the arithmetic, which scrolls if even the last is too large
 const SWITCH_FACTOR = 1.1; // how much better another arrangement must be, for the same view to change
 const ROOMY = { width: 20, height: 22 }; // for one chart, in rem
+const OUT_OF_SIGHT = 0.8; // the worth of an arrangement that has the arithmetic after the screen's end
 const RUNNING = "[data-test-script-state=running], [data-test-script-state=rerunRequested]";
 const TIMEOUT_MS = 10_000; // after which a step to another view counts as lost
 
@@ -66,6 +67,8 @@ function placeControls(body) {
 
 function placeArithmetic(body) {
   const tries = TYPE_SIZES.flatMap((size) => ["below", "beside"].map((place) => ({ size, place })));
+  // A list's view was kept for its picture, which the arithmetic must not squeeze.
+  if (/[?&]list(_store)?=/.test(location.search) && body.querySelector(".st-key-sliders")) tries.push({ size: 1, place: "after" });
   const use = ({ size, place }) => {
     body.dataset.arithmetic = place;
     body.style.setProperty("--fit", size);
@@ -89,11 +92,12 @@ function score(body, size) {
     .filter((each) => each.scrollHeight)
     .map((each) => Math.min(1, (each.clientWidth + 1) / each.scrollWidth) * Math.min(1, (each.clientHeight + 1) / each.scrollHeight));
   const whole = Math.min(1, ...seen) === 1 ? 1 : 0.5 * Math.min(...seen);
-  if (!panels) return whole * size;
+  const worth = whole * (body.dataset.arithmetic === "after" ? OUT_OF_SIGHT : 1);
+  if (!panels) return worth * size;
   const across = panels.clientWidth / Math.max(1, panels.children.length) / Math.max(rem * ROOMY.width, panels.parentNode.charts.needs ?? 0);
   const room = Math.min(across, panels.clientHeight / rem / ROOMY.height);
   const type = room < 1 ? Math.min(1, size) : size;
-  return whole * (Math.min(1, room) + 0.01 * Math.min(2, room)) * type ** 0.45;
+  return worth * (Math.min(1, room) + 0.01 * Math.min(2, room)) * type ** 0.45;
 }
 
 export default function () {
