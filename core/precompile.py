@@ -5,7 +5,6 @@ import numpy as np
 from core.boosting.contributions import contributions
 from core.boosting.fit import fit_boosting
 from core.boosting.params import BoostingParams
-from core.boosting.trained import leaves_of
 from core.linear.fit import fit_logistic
 from core.linear.path import regularization_path
 from core.linear.problem import CACHED_VALUES
@@ -24,4 +23,3 @@ def warm_up() -> None:
     regularization_path(X, y, count=2)
     times = CACHED_VALUES // X.size + 1  # large data has a kernel of its own
     fit_logistic(np.tile(X, (times, 1)), np.tile(y, times), lam=1)
-    leaves_of(fit.trees[0].nodes, fit.trees[0].level_keys, X.astype(np.float32))

@@ -5,7 +5,7 @@ import numpy as np
 from core import progress
 from core.arrays import Array, Floats, Floats32, Ints
 from core.boosting.model import Ensemble
-from core.boosting.trained import is_right_level
+from core.boosting.tree import is_right_level
 from core.compiled import kernel
 
 

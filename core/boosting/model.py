@@ -11,7 +11,7 @@ from core import progress
 from core.arrays import Floats, Floats32, as_matrix_with_gaps
 from core.boosting.objective import residuals_and_covers
 from core.boosting.params import BoostingParams
-from core.boosting.tree import Tree, add_outputs
+from core.boosting.tree import Tree
 from core.linear.losses import class_probabilities
 from core.progress import Task
 
@@ -57,7 +57,7 @@ class Ensemble:
         return pairs
 
     def add_tree(self, tree: Tree, X: Floats32, log_odds: Floats) -> None:
-        add_outputs(tree.nodes, X, self.output_scale, log_odds)
+        log_odds += tree.outputs(X, self.output_scale)
 
     def log_odds(self, X: ArrayLike, rounds: int | None = None) -> Floats:
         for done, log_odds in enumerate(self.stages(as_matrix_with_gaps(X, columns=self.columns))):

@@ -9,7 +9,6 @@ import numpy as np
 
 from core.arrays import Array, Floats, Floats32, Ints
 from core.boosting.model import Ensemble
-from core.boosting.trained import leaves_of
 from core.boosting.tree import Tree
 from core.linear.losses import losses_and_probabilities
 from core.linear.penalties import soft_threshold
@@ -41,7 +40,7 @@ class Sums:
 
 def node_totals(tree: Tree, X: Floats32, *amounts: Array | None) -> Floats:
     """Returns (amounts, nodes) sums over the rows that reach each node. None counts the rows."""
-    nodes, leaves = tree.nodes, leaves_of(tree.nodes, tree.level_keys, X)
+    nodes, leaves = tree.nodes, tree.leaves(X)
     totals = np.array([np.bincount(leaves, each, len(nodes)) for each in amounts], dtype=float)
     splits = np.flatnonzero(nodes["splits"])
     for depth in range(nodes["depth"][-1] - 1, -1, -1):

@@ -13,7 +13,7 @@ from core.boosting.growing import Rules, add_leaf_outputs
 from core.boosting.histogram import HistogramGrower
 from core.boosting.objective import SMALLEST_COVER, first_leaf, residuals_and_covers, row_weights
 from core.boosting.params import BoostingParams
-from core.boosting.tree import Tree, add_outputs
+from core.boosting.tree import Tree
 from core.compiled import interpretable, kernel
 from core.linear.losses import losses_and_probabilities
 from core.progress import Task
@@ -98,7 +98,7 @@ class BoostedRows:
 
     def add(self, trees: list[Tree]) -> list[Tree]:
         for tree, log_odds in zip(trees, self.log_odds, strict=True):
-            add_outputs(tree.nodes, self.X, float(self.params.learning_rate), log_odds)
+            log_odds[:] += tree.outputs(self.X, self.params.learning_rate)
         self._score()
         return trees
 
@@ -147,7 +147,7 @@ class TrainingRows(BoostedRows):
             if sample.rows is None:
                 add_leaf_outputs(nodes, rows, float(params.learning_rate), self.log_odds[k])
             else:
-                add_outputs(nodes, self.X, float(params.learning_rate), self.log_odds[k])
+                self.log_odds[k] += Tree(nodes).outputs(self.X, params.learning_rate)
             return Tree(nodes)
 
         large = self.X.size > 100_000

@@ -30,26 +30,46 @@ NODE = np.dtype(
     align=True,
 )
 CODES = 2**24  # a level's code lies below this, where float32 still counts exactly
+BLOCK_ROWS = 64
 
 
-def _add_leaf_by_leaf(nodes: Array, X: Floats32, learning_rate: float, log_odds: Floats) -> None:
-    tree = Tree(np.asarray(nodes))
-    for leaf in tree.surviving():
-        if not nodes["splits"][leaf]:
-            log_odds[tree.reaches(leaf, X)] += learning_rate * nodes["output"][leaf]
+def _plain_leaves(nodes: Array, level_keys: Array, X: Floats32) -> Array:
+    tree, at = Tree(np.asarray(nodes), level_keys), np.zeros(len(X), np.uint32)
+    for node, rows in tree.rows_at_splits(X):
+        if nodes["splits"][node]:
+            at[rows] = nodes["left"][node] + ~tree.goes_left(node, X, rows)
+    return at
 
 
-@partial(interpretable, plain=_add_leaf_by_leaf)
 @kernel
-def add_outputs(nodes: Array, X: Floats32, learning_rate: float, log_odds: Floats) -> None:
-    """Adds η × the output of each row's leaf to `log_odds`."""
-    for i in range(len(X)):
-        node = nodes[0]
-        while node.splits:
-            x = X[i, np.uint32(node.feature)]
-            left = (x < node.threshold) | (np.isnan(x) & node.missing_left)
-            node = nodes[np.uint32(node.left + 1 - left)]
-        log_odds[i] += learning_rate * node.output
+def is_right_level(level_keys: Array, node: int, x: float) -> bool:
+    """Returns whether a split by levels sends the code `x` right."""
+    if not 0 <= x < CODES:
+        return False
+    key = np.int64(node) * CODES + np.int64(x)
+    place = np.searchsorted(level_keys, key)
+    return bool(place < len(level_keys) and level_keys[place] == key)
+
+
+@partial(interpretable, plain=_plain_leaves)
+@kernel
+def _leaves(nodes: Array, level_keys: Array, X: Floats32) -> Array:
+    """A block of rows descends together and without branches, so that memory reads overlap."""
+    at, has_sets, depth = np.zeros(len(X), np.uint32), False, 0
+    for node in nodes:
+        has_sets |= np.isnan(node.threshold)
+        depth = max(depth, node.splits * (node.depth + 1))
+    for start in range(0, len(X), BLOCK_ROWS):
+        rows, places = X[start : start + BLOCK_ROWS], at[start : start + BLOCK_ROWS]
+        for _ in range(depth):
+            for i in range(len(rows)):
+                node = nodes[places[i]]
+                x = rows[i, np.uint32(node.feature)]
+                left = (x < node.threshold) | (np.isnan(x) & node.missing_left)
+                if has_sets and np.isnan(node.threshold) and not np.isnan(x):
+                    left = not is_right_level(level_keys, places[i], x)
+                places[i] = max(places[i], np.uint32(node.splits * (node.left + 1 - left)))
+    return at
 
 
 @dataclass(frozen=True)
@@ -122,6 +142,14 @@ class Tree:
                 yield node, rows
                 left = self.goes_left(node, X, rows)
                 waiting += zip(children, (rows[left], rows[~left]), strict=True)
+
+    def leaves(self, X: Floats32) -> Array:
+        """Returns each row's leaf."""
+        return _leaves(self.nodes, self.level_keys, X)
+
+    def outputs(self, X: Floats32, scale: float) -> Floats:
+        """Returns `scale` times the output of each row's leaf."""
+        return np.asarray((scale * self.nodes["output"]).take(self.leaves(X)))
 
     def leaf_of(self, row: Floats32) -> int:
         node = 0
