@@ -222,3 +222,16 @@ def test_large_data_reaches_the_optimum_though_it_starts_from_a_sample(classes, 
     fit = (fit_logistic if classes == 2 else fit_softmax)(X, y, lam=lam, l1_ratio=l1_ratio)
     assert fit.stop == "converged"
     assert optimality_gap(X, y, fit.intercept, fit.coef, lam, l1_ratio) < 1e-8
+
+
+def test_rare_levels_reach_the_optimum_with_few_hessians(monkeypatch):
+    rng = np.random.default_rng(0)
+    levels = np.minimum(rng.geometric(0.2, 1500), 30)
+    X = (levels[:, None] == np.unique(levels)[1:]).astype(float)
+    X, y = X / X.std(axis=0), (levels + rng.integers(0, 2, len(X))) % 5
+    made, hessian = [], Problem.hessian
+    monkeypatch.setattr(Problem, "hessian", lambda *a, **k: made.append(1) or hessian(*a, **k))
+    ours = fit_softmax(X, y, lam=1e-3)
+    theirs = reference(len(X), 1e-3).fit(X, y)
+    np.testing.assert_allclose(ours.coef, theirs.coef_, atol=1e-6)
+    assert len(made) <= 5
