@@ -3,6 +3,7 @@
 
 const live = (window.labLive ??= { parts: {}, sent: 0, unanswered: new Map() });
 const TIMEOUT_MS = 5000;
+const LAG_MS = 150; // by which the part under the picture may trail it, while frames are queuing
 
 function showFrameOf(mover, value) {
   live.moving = mover;
@@ -35,10 +36,16 @@ function isOutdated(applied, sent) {
 async function drawFrames() {
   live.asking = true;
   try {
+    let [due, undrawn] = [0, null];
     for (let asked = requestFrame(); asked; asked ??= requestFrame()) {
-      const frame = await asked;
+      const { picture = null, rest = undrawn } = await asked;
       asked = requestFrame(); // the server works on the next frame while this one is drawn
-      for (const [part, html] of Object.entries(frame ?? {})) live.parts[part]?.(html);
+      if (picture !== null) live.parts.picture?.(picture);
+      undrawn = asked && performance.now() < due ? rest : null;
+      if (rest !== null && undrawn === null) {
+        live.parts.rest?.(rest);
+        due = performance.now() + LAG_MS;
+      }
       await new Promise(requestAnimationFrame);
     }
   } finally {
@@ -46,6 +53,7 @@ async function drawFrames() {
   }
 }
 
+// Promises the parts' HTML. With no frame it has neither; if the move is over, `rest` is null.
 function requestFrame() {
   const { mover, value } = live.wanted ?? {};
   live.wanted = null;
@@ -56,8 +64,8 @@ function requestFrame() {
     .then((answer) => (answer.ok ? answer.json() : Promise.reject()))
     .catch(() => ({ unreachable: true }))
     .then(({ parts, slow, unreachable }) => {
-      if (live.moving !== mover || live.sent !== sent || live.view !== view) return null;
+      if (live.moving !== mover || live.sent !== sent || live.view !== view) return { rest: null };
       if (slow || unreachable) (mover.waits = true), mover.onWaiting?.(slow ? "slow" : "unreachable");
-      return parts;
+      return parts ?? {};
     });
 }

@@ -17,9 +17,12 @@ function patchTraces(plot, data, layout) {
   };
   if (drawn?.looks !== plot.drawn.looks || layout.scene) return false;
   try {
-    if (plot._fullLayout.xaxis.autorange || plot._fullLayout.yaxis.autorange) return false;
+    // An axis that fits itself to the data stays as it is during a drag, until the data leaves it.
+    const fitted = [plot._fullLayout.xaxis, plot._fullLayout.yaxis].filter((axis) => axis.autorange);
+    if (fitted.length && !window.labLive?.moving) return false;
     const changed = [...data.keys()].filter((i) => drawn.arrays[i] !== plot.drawn.arrays[i]);
     changed.forEach((i) => recalculate(plot, i, data[i]));
+    if (!changed.every((i) => fitted.every((axis) => isWithin(axis, plot._fullData[i])))) return false;
     for (const subplot of Object.values(plot._fullLayout._plots)) {
       redraw(plot, subplot, changed.map((i) => plot.calcdata[i]));
     }
@@ -27,6 +30,12 @@ function patchTraces(plot, data, layout) {
   } catch {
     return false;
   }
+}
+
+function isWithin(axis, trace) {
+  const { min, max } = trace._extremes[axis._id];
+  const [low, high] = axis.range.map(axis.r2l).sort((a, b) => a - b);
+  return [...min, ...max].every(({ val }) => low <= val && val <= high);
 }
 
 function patchable(trace) {
