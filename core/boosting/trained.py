@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Floats32
+from core.arrays import Array, Floats, Floats32
 from core.boosting.model import Ensemble
 from core.boosting.tree import Tree
 
