@@ -20,6 +20,12 @@ def test_a_list_is_made_without_waiting_outlasts_a_reload_and_plays_in_a_frame(v
     expected = [repeating, "<b>Weak</b> split", predicting]
     assert titles.evaluate_all("all => all.map(each => each.value)") == expected
 
+    page.locator(".lab-list [name=words]").nth(1).fill("Raise γ.")
+    page.locator(".lab-list [name=open]").nth(1).click()
+    visitor.settle().press("Present")
+    assert page.get_by_text("Raise γ.").is_visible()
+    assert page.locator(".picture .panels").bounding_box()["height"] > 0.6 * visitor.size["height"]
+
     page.goto(f"{visitor.address}/_stcore/health")
     page.evaluate("html => document.body.innerHTML = html", snippet)
     assert page.locator("iframe").get_attribute("title") == '"Week" <3>'

@@ -8,7 +8,7 @@ const FEW_CONTROLS = 4;
 const TYPE_SIZES = [1.15, 1, 0.9, 0.8]; // of the arithmetic, which scrolls if even the last is too large
 const SWITCH_FACTOR = 1.1; // how much better another arrangement must be, for the same view to change
 const ROOMY = { width: 20, height: 22 }; // for one chart, in rem
-const OUT_OF_SIGHT = 0.8; // the worth of an arrangement that has the arithmetic after the screen's end
+const LEAST_PICTURE = 0.6; // of the screen's height, for a view of a list
 const RUNNING = "[data-test-script-state=running], [data-test-script-state=rerunRequested]";
 const TIMEOUT_MS = 10_000; // after which a step to another view counts as lost
 
@@ -67,8 +67,6 @@ function placeControls(body) {
 
 function placeArithmetic(body) {
   const tries = TYPE_SIZES.flatMap((size) => ["below", "beside"].map((place) => ({ size, place })));
-  // A list's view was kept for its picture, which the arithmetic must not squeeze.
-  if (/[?&]list(_store)?=/.test(location.search) && body.querySelector(".st-key-sliders")) tries.push({ size: 1, place: "after" });
   const use = ({ size, place }) => {
     body.dataset.arithmetic = place;
     body.style.setProperty("--fit", size);
@@ -79,6 +77,10 @@ function placeArithmetic(body) {
   const scores = tries.map((each, index) => (use(each), score(body, each.size) * bonus(index)));
   body.arranged = { view, index: scores.indexOf(Math.max(...scores)) };
   use(tries[body.arranged.index]);
+  // A list's view was kept for its picture, so arithmetic that would squeeze it is a scroll away.
+  const isKept = /[?&]list(_store)?=/.test(location.search) && body.querySelector(".st-key-sliders");
+  const isSqueezed = body.querySelector(".picture .panels")?.clientHeight < LEAST_PICTURE * innerHeight;
+  if (isKept && isSqueezed && body.dataset.arithmetic === "below") use({ size: 1, place: "after" });
   // Or the picture's width would follow the digits while a slider moves.
   body.style.setProperty("--beside", `${(body.querySelector(".lab-view.rest")?.offsetWidth ?? 0) + 1}px`);
 }
@@ -92,12 +94,11 @@ function score(body, size) {
     .filter((each) => each.scrollHeight)
     .map((each) => Math.min(1, (each.clientWidth + 1) / each.scrollWidth) * Math.min(1, (each.clientHeight + 1) / each.scrollHeight));
   const whole = Math.min(1, ...seen) === 1 ? 1 : 0.5 * Math.min(...seen);
-  const worth = whole * (body.dataset.arithmetic === "after" ? OUT_OF_SIGHT : 1);
-  if (!panels) return worth * size;
+  if (!panels) return whole * size;
   const across = panels.clientWidth / Math.max(1, panels.children.length) / Math.max(rem * ROOMY.width, panels.parentNode.charts.needs ?? 0);
   const room = Math.min(across, panels.clientHeight / rem / ROOMY.height);
   const type = room < 1 ? Math.min(1, size) : size;
-  return worth * (Math.min(1, room) + 0.01 * Math.min(2, room)) * type ** 0.45;
+  return whole * (Math.min(1, room) + 0.01 * Math.min(2, room)) * type ** 0.45;
 }
 
 export default function () {
