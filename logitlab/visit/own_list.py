@@ -13,8 +13,8 @@ from logitlab.text.message import say
 
 MOST_UNDOS = 40
 UNREADABLE = say(
-    "This browser holds a list that this app cannot read. To keep other views, first download or"
-    " remove it under Learn → My list."
+    "This browser holds a list that this app cannot read. To keep other views, first remove it"
+    " under Learn → My list, where you can also download it."
 )
 
 
