@@ -14,7 +14,7 @@ def test_a_korean_browser_gets_korean_everywhere_until_it_switches(visitor):
     frame = wait_for_frames(visitor.drag("lam", 0.8))[1]
     page.mouse.up()
     assert frame != before
-    assert frame[0].startswith("결정 경계")
+    assert frame[0].startswith("이 그림에서")
     assert page.get_by_role("button", name="확대").count()
     assert "주요 요인" in visitor.settle().press("내보내기").download("보고서").decode()
 

@@ -89,5 +89,5 @@ def test_a_scikit_learn_that_deprecates_c_is_given_alpha(monkeypatch, c, alpha):
         def __init__(self, alpha=1.0, C="deprecated"):
             self.alpha, self.C = alpha, C
 
-    monkeypatch.setattr(library, "LogisticRegression", Newer)
+    monkeypatch.setattr("sklearn.linear_model.LogisticRegression", Newer)
     assert library.logistic_regression(c).get_params() == {"alpha": alpha, "C": "deprecated"}

@@ -16,7 +16,7 @@ from logitlab.kit.page import warnings_of
 from logitlab.text.message import speaking
 from tests.helpers import csv_of, passengers, study, view
 
-FORMULA_WORDS = {"exp", "log", "logit", "max"}
+FORMULA_WORDS = {"argmax", "exp", "log", "logit", "max"}
 TEXT_KEYS = {"text", "name", "ticktext", "hovertext", "hovertemplate", "label", "captions"}
 
 

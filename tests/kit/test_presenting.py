@@ -10,7 +10,8 @@ def presented(page, query=""):
 
 def test_folded_formulas_come_out_and_prose_stays_in():
     rest = presented("logistic")["rest"]
-    assert [block.tone for block in rest] == ["formula", "formula"]
+    assert [block.tone for block in rest] == ["formula"] * 3
+    assert "boundary" in words(rest[-1:])
     assert "z = θᵀx = " in words(rest)
 
 

@@ -165,8 +165,8 @@ def draw_tab(scene: Scene, side: DeltaGenerator, stage: DeltaGenerator, *, has_t
         # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
         with st.container(key="sliders"):
             if scene.study:
-                draw_pin_buttons(scene)
                 draw_controls(_model_controls(page, name, scene.study))
+                draw_pin_buttons(scene)
     tab = page.tabs[name]
     # Under the picture, by layout.css. It stays when the view refuses a file.
     between = stage.container(horizontal=True, vertical_alignment="bottom", key="between")

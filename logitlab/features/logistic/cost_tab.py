@@ -45,7 +45,9 @@ def _slice_figures(costs: CostSlice) -> list[go.Figure]:
 def _data_part(study: Study) -> list[Block]:
     data, costs = study.data, cost_slice_of(study)
     written = [Words(formula("J(θ) = 1 / m Σ (−y·log h − (1 − y)·log(1 − h))"), "formula")]
+    likelihood = LIKELIHOOD
     if study.settings[S.BALANCE] or data.sampling.weights is not None:
+        likelihood = formula("L(θ) = Π (h^y·(1 − h)^(1 − y))^w")
         written = [
             Words(formula("J(θ) = 1 / m Σ w·(−y·log h − (1 − y)·log(1 − h))"), "formula"),
             Words(say("w is a row's weight, from sampling weights or class balancing.")),
@@ -74,9 +76,6 @@ def _data_part(study: Study) -> list[Block]:
         name=quoted(costs.schema.names[0]),
     )
     notes = Words(sentences(scope, *level_notes(costs.schema)))
-    likelihood = Words(LIKELIHOOD, "formula")
-    if cost_derivation(data, linear_of(study)).first_weights is not None:
-        likelihood = Words(formula("L(θ) = Π (h^y·(1 − h)^(1 − y))^w"), "formula")
     return [
         Words(lead, "lead"),
         Charts([row_cost_figure(data), *_slice_figures(costs)], narrowest=THREE_ABREAST),
@@ -84,7 +83,7 @@ def _data_part(study: Study) -> list[Block]:
         Words(say("Likelihood, log-likelihood and cross-entropy (log loss)"), "heading"),
         Words(same_optimum),
         derivation_table(data, linear_of(study)),
-        Folded(say("How this is computed"), [*written, likelihood, notes]),
+        Folded(say("How this is computed"), [*written, Words(likelihood, "formula"), notes]),
     ]
 
 
