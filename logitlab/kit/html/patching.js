@@ -72,7 +72,7 @@ function redraw(plot, subplot, changed) {
 
 // An array that was sent in Plotly's base64 form, as numbers.
 function decoded(array) {
-  if (!array.bdata) return array;
+  if (!array.bdata) return Array.isArray(array) ? [...array] : array; // Plotly.react notices only a new array
   const text = atob(array.bdata);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
