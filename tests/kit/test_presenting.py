@@ -11,7 +11,7 @@ def presented(page, query=""):
 def test_folded_formulas_come_out_and_prose_stays_in():
     rest = presented("logistic")["rest"]
     assert [block.tone for block in rest] == ["formula"] * 3
-    assert "boundary" in words(rest[-1:])
+    assert words(rest[-1:]).startswith("Boundary: ")
     assert "z = θᵀx = " in words(rest)
 
 
