@@ -55,7 +55,8 @@ def cost_of(link, store, *crowds):
 def stored_link(browser, folder):
     (path := Path(folder, "shared.csv")).write_bytes(table_csv(60_000))
     with app_server(LOGITLAB_STORE=(store := f"{folder}/store")) as (address, _):
-        sharer = Visitor(browser, address).open("boosting").upload(path).nudge("max_depth", 3)
+        sharer = Visitor(browser, address).open("boosting").upload(path).tab("Model")
+        sharer.nudge("max_depth", 3)
         link = sharer.press("Share").press("Include the data").page.url.removeprefix(f"{address}/")
         sharer.context.close()
     return link, store, path

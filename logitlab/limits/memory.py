@@ -18,6 +18,8 @@ from logitlab.text.message import say
 # Shares of the budget. Uploads stop first, so that files which are here can be worked on; then
 # large work, so that one visitor cannot shut out the others; and last of all, newcomers.
 FOR_UPLOADS, FOR_LARGE_WORK, FOR_NEWCOMERS = 0.85, 0.93, 0.96
+SMALL_BUDGET, LARGE_BLOCK_BYTES = 1e9, 2**17
+M_ARENA_MAX, M_MMAP_THRESHOLD = -8, -3  # from glibc's malloc.h
 RAN_OUT = say("The server ran out of memory; choose fewer predictors or a smaller model.")
 
 # Called when memory is short. Each drops results that can be computed again.
@@ -59,6 +61,19 @@ def make_room() -> None:
     for drop in on_low_memory:
         drop()
     give_back()
+
+
+def save_memory_on_a_small_host() -> None:
+    """Makes the allocators keep little freed memory, if the budget is small, at some cost in speed.
+
+    All threads and Arrow then share one heap, and a large block goes back as soon as it is freed.
+    """
+    if budget() >= SMALL_BUDGET:
+        return
+    pa.set_memory_pool(pa.system_memory_pool())
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(M_ARENA_MAX, 1)
+        libc.mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES)
 
 
 def give_back() -> None:

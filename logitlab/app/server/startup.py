@@ -17,7 +17,7 @@ from logitlab.app.server import routes, scripts, sessions, uploads
 from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.kit.html.markup import html_of
-from logitlab.limits import host
+from logitlab.limits import host, memory
 from logitlab.limits.jobs import job
 from logitlab.visit.scene import parts_of
 from logitlab.visit.visit import Visit
@@ -31,10 +31,13 @@ async def serving() -> AsyncIterator[None]:
     for mistake in host.mistakes():  # pages say it too, but the host may not be looking
         print(f"  {mistake}", file=sys.stderr)
     uploads.keep_off_disk()
+    memory.save_memory_on_a_small_host()
     # Idle BLAS threads spin, at other visitors' cost. Folds and classes have their own threads.
     threadpool_limits(1, "blas")
     _draw_opening_views()
     scripts.compressed_plotly()
+    gc.unfreeze()  # the import left garbage, which `import_app` froze too
+    memory.give_back()
     gc.freeze()  # imported modules are no garbage, and scanning them slows every collection
     compiling = threading.Timer(FIRST_VISIT_SECONDS, warm_up)
     compiling.daemon = True
