@@ -188,7 +188,7 @@ def test_a_pin_follows_a_renamed_column():
 def test_what_a_links_pin_cannot_mean_is_named_and_not_used():
     entries = ["n_estimators=999999", "seed=3", "pin=lam=1", "features=nothing", "features=x₁"]
     tab = Tab("boosting", {"pin": [*entries, "max_depth=1"]})
-    assert all(f"“{entry}”" in tab.said for entry in entries[:-1])
+    assert all(f"(pinned model) “{each.split('=', 1)[1]}”" in tab.said for each in entries[:-1])
     assert tab.address["pin"] == ["model=boosting", "max_depth=1", "features=x₁"]
     assert "SETTING=VALUE" in Tab("boosting", "pin=yes").said
 

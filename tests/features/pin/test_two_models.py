@@ -120,7 +120,7 @@ def test_the_pinned_file_is_in_a_link_only_once_it_is_included():
     assert "trained_trees" not in tab.choose().address
     assert listed(Tab("boosting", tab.address).open_model(file_of("new"))) == listed(tab)
     kept = kept_item(tab.visit, "boosting", tab.address)
-    assert "pinned_trees" not in kept.link + SharedView(kept, tab.visit, Consent()).item.link
+    assert "pinned_trees" not in kept.link + SharedView(kept, tab.visit, Consent(), {}).item.link
     assert "calls" not in query_of(press(tab, "unpin").address)
     assert "pinned" not in query_of(tab.address)
 
