@@ -33,10 +33,10 @@ SomeStudy = TypeVar("SomeStudy", bound=AnyStudy)
 
 MOST_REASONS = 3
 CHANGES_NOTE = say(
-    "A change keeps the row's other values, even where no real row has that combination. A number"
-    " goes to the nearest value in the data that changes the prediction, and a category to the one"
-    " that changes it by the narrowest margin. Numbers come first, ordered by how few rows lie"
-    " between the old value and the new."
+    "A change keeps the row's other values. A number goes to the nearest value in the data that"
+    " changes the prediction, and a category to the one that changes it by the narrowest margin."
+    " A category is skipped if the data shows that it never goes with one of the row's others."
+    " Numbers come first, ordered by how few rows lie between the old value and the new."
 )
 
 
