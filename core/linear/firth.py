@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg
 
 from core import progress
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, row_blocks
 from core.linear.fit import LogisticFit
 from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
 from core.linear.newton import Stop
@@ -12,7 +12,7 @@ from core.linear.problem import Problem
 from core.progress import Task
 from core.weighted_statistics import Weights
 
-MAX_ITERATIONS = 500
+MAX_ITERATIONS, ROWS_AT_ONCE = 500, 512
 TOLERANCE = 1e-13  # on gᵀH⁻¹g: twice the fall in cost that one more step promises
 ROUNDING = 1e-7  # nearly alike columns can hide a fall this small
 
@@ -61,14 +61,17 @@ def _penalised(
     """Returns the cost, its gradient Xᵀ(p − y − h(½ − p)) with leverages h, and the information."""
     progress.checkpoint()
     z = design @ theta
-    weighted = design * np.sqrt(cases * sigmoid_derivative(z))[:, None]
-    information = weighted.T @ weighted
+    variances = cases * sigmoid_derivative(z)
+    blocks = list(row_blocks(len(y), ROWS_AT_ONCE))  # each stays in the CPU's cache
+    weighted = (design[rows] * np.sqrt(variances[rows, None]) for rows in blocks)
+    information = np.asarray(sum(each.T @ each for each in weighted))
     try:
         root = linalg.cholesky(information, lower=True)
     except linalg.LinAlgError:
         return np.inf, np.zeros_like(theta), information
-    whitened = linalg.blas.dtrmm(1.0, linalg.lapack.dtrtri(root, lower=1)[0], weighted.T, lower=1)
-    leverage = np.einsum("jn,jn->n", whitened, whitened)
+    whitening = linalg.lapack.dtrtri(root, lower=1)[0].T
+    whitened = (design[rows] @ whitening for rows in blocks)
+    leverage = variances * np.concatenate([np.vecdot(each, each) for each in whitened])
     p = sigmoid(z)
     cost = (cases * cross_entropy(z, y)).sum() - np.log(root.diagonal()).sum()
     return float(cost), (cases * (p - y) - leverage * (0.5 - p)) @ design, information

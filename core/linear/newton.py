@@ -35,20 +35,24 @@ class PositiveSolver:
 
     def __init__(self, hessian: Floats) -> None:
         self._factor = _damped_cholesky(hessian)
-        self.corrections: list[tuple[Floats, Floats]] = []  # a step, and the gradient's change
+        self._corrections: list[tuple[Floats, Floats, float]] = []
+
+    def correct(self, step: Floats, change: Floats) -> None:
+        """Takes in a step, and the change that it made to the gradient."""
+        self._corrections.append((step, change, float(step @ change)))
 
     def solve(self, right: Floats) -> Floats:
         """Returns H⁻¹·right, by the two-loop recursion of L-BFGS."""
         shares = []
-        for step, change in reversed(self.corrections):
-            shares.append(step @ right / (step @ change))
+        for step, change, curvature in reversed(self._corrections):
+            shares.append(step.dot(right) / curvature)
             right = right - shares[-1] * change
         solution: Floats = lapack.dpotrs(self._factor.T, right)[0]
-        if self.corrections:  # rescaled to the curvature along the last step
-            step, change = self.corrections[-1]
-            solution *= step @ change / (change @ lapack.dpotrs(self._factor.T, change)[0])
-        for step, change in self.corrections:
-            solution += step * (shares.pop() - change @ solution / (step @ change))
+        if self._corrections:  # rescaled to the curvature along the last step
+            _, change, curvature = self._corrections[-1]
+            solution *= curvature / (change @ lapack.dpotrs(self._factor.T, change)[0])
+        for step, change, curvature in self._corrections:
+            solution += step * (shares.pop() - change.dot(solution) / curvature)
         return solution
 
 
@@ -199,11 +203,12 @@ class Curvature:
         step = (after.theta - before.theta)[self._free]
         change = (after.gradient - before.gradient)[self._free]
         expected = self._matrix @ step
-        if min(step @ change, step @ expected) > 1e-24:
-            self._matrix += np.outer(change, change / (step @ change))
-            self._matrix -= np.outer(expected, expected / (step @ expected))
+        found, foreseen = step @ change, step @ expected
+        if min(found, foreseen) > 1e-24:
+            both = np.stack([change, expected])
+            self._matrix += (both.T / [found, -foreseen]) @ both
             if self._solver:
-                self._solver.corrections.append((step, change + self._l2 * step))
+                self._solver.correct(step, change + self._l2 * step)
         self._age += 1
 
     def demand_precision(self) -> bool:

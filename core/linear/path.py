@@ -1,7 +1,9 @@
 """Regularization paths: the coefficients along a falling λ, and where each column enters."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,9 +22,9 @@ from core.arrays import (
 from core.linear.fit import break_lasso_ties
 from core.linear.losses import class_probabilities, targets_for
 from core.linear.newton import Curvature, minimise
+from core.linear.path_solver import PathSolver
 from core.linear.penalties import ElasticNet, lambda_max
 from core.linear.problem import Problem
-from core.linear.warm_start import WarmStarter
 from core.progress import Task
 
 PATH_LENGTH = 100
@@ -68,29 +70,30 @@ def regularization_path(
     tolerance = max(TOLERANCE / max(1.0, (np.abs(problem.mean) + problem.scale).max()), 1e-12)
 
     curvature = Curvature(problem)
-    starter = WarmStarter(problem) if WarmStarter.suits(problem) else None
+    solver = PathSolver(problem) if PathSolver.suits(problem) else None
     falling = np.argsort(-values, kind="stable")
     thetas: list[Floats] = []
-    converged = []
-    for done, lam in enumerate(values[falling]):
-        penalty = ElasticNet.of(lam, l1_ratio, problem.scale, problem.outputs)
-        start = _extrapolated(thetas, values[falling]) if thetas else problem.intercept_only()
-        if starter:
-            start = starter.improve(start, penalty, tolerance / 2)
-        with progress.step_of(Task.FOLLOWING_PATH, done, len(values)):
-            solution = minimise(problem, penalty, start, tolerance, curvature)
-        thetas.append(solution.point.theta)
-        converged.append(solution.stop == "converged")
+    converged, ordered_lams = np.ones(len(values), dtype=bool), values[falling].tolist()
+    unit = ElasticNet.of(1.0, l1_ratio, problem.scale, problem.outputs)
+    for done, lam in enumerate(ordered_lams):
+        progress.report(Task.FOLLOWING_PATH, done / len(values))
+        penalty = ElasticNet(lam * unit.l1, lam * unit.l2)
+        start = _extrapolated(thetas, ordered_lams) if thetas else problem.intercept_only()
+        theta = solver.solve(start, penalty, tolerance) if solver else None
+        if theta is None:
+            with progress.step_of(Task.FOLLOWING_PATH, done, len(values)):
+                solution = minimise(problem, penalty, start, tolerance, curvature)
+            theta, converged[falling[done]] = solution.point.theta, solution.stop == "converged"
+        thetas.append(theta)
 
-    given_order = np.argsort(falling)
-    ordered = np.array(thetas)[given_order]
+    ordered = np.array(thetas)[np.argsort(falling)]
     if l1_ratio == 1:
         break_lasso_ties(matrix, ordered)
     fits = [problem.in_given_units(theta) for theta in ordered]
     intercepts, coefs = (np.array(part) for part in zip(*fits, strict=True))
     if classes == 2:
         intercepts, coefs = intercepts[:, 0], coefs[:, 0]
-    return RegularizationPath(values, intercepts, coefs, np.array(converged)[given_order])
+    return RegularizationPath(values, intercepts, coefs, converged)
 
 
 def _default_lams(problem: Problem, l1_ratio: float, count: int) -> Floats:
@@ -110,12 +113,13 @@ def _checked_lams(lams: ArrayLike) -> Floats:
     return values
 
 
-def _extrapolated(thetas: list[Floats], lams: Floats) -> Floats:
+def _extrapolated(thetas: list[Floats], lams: list[float]) -> Floats:
     """Returns a start that continues the last fits' curve. No coefficient crosses zero."""
     recent = lams[max(0, len(thetas) - 3) : len(thetas) + 1]
-    if len(recent) < 4 or recent[-1] <= 0 or not 1e-6 < np.log(recent[0] / recent[-1]) < 1:
+    if len(recent) < 4 or recent[-1] <= 0 or not 1e-6 < math.log(recent[0] / recent[-1]) < 1:
         return thetas[-1]
-    if np.ptp(np.diff(np.log(recent))) > 1e-6:
+    ratios = [larger / smaller for larger, smaller in pairwise(recent)]
+    if max(ratios) - min(ratios) > 1e-6:
         return thetas[-1]
     oldest, older, last = thetas[-3:]
     guess = np.where(oldest != 0, 3 * last - 3 * older + oldest, 2 * last - older)

@@ -174,7 +174,7 @@ class Problem:
 
     def _loss_by_blocks(self, theta: Floats, gradient: Floats) -> float:
         loss = 0.0
-        for rows in row_blocks(self.rows, max(1024, CACHED_VALUES // theta.shape[1])):
+        for rows in row_blocks(self.rows, max(1024, CACHED_VALUES // 2 // theta.shape[1])):
             targets = self.targets[:, rows]
             losses, errors = losses_and_probabilities(self.logits(theta, rows), targets)
             errors -= targets

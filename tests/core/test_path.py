@@ -5,9 +5,9 @@ from sklearn.datasets import load_breast_cancer
 
 from core import fit_logistic, fit_softmax, regularization_path
 from core.linear.losses import targets_for
+from core.linear.path_solver import PathSolver
 from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem
-from core.linear.warm_start import WarmStarter
 from tests.core.helpers import noisy_classes, optimality_gap, standardised
 
 
@@ -110,12 +110,12 @@ def test_lasso_on_four_classes_does_not_depend_on_their_order():
 
 
 @pytest.mark.parametrize("l1_ratio", [1, 0.5, 0])
-def test_the_head_start_reaches_the_weighted_optimum_by_itself(l1_ratio):
+def test_the_kernel_reaches_the_weighted_optimum_by_itself(l1_ratio):
     X, y = noisy_classes(200, 8)
     weights = np.resize([0.5, 1.5], len(y))
     problem = Problem(X, targets_for(y, 2), weights)
     penalty = ElasticNet.of(0.02, l1_ratio, problem.scale, 1)
-    theta = WarmStarter(problem).improve(problem.intercept_only(), penalty, 1e-9)
+    theta = PathSolver(problem).solve(problem.intercept_only(), penalty, 1e-9)
     theirs = GeneralizedLinearRegressor(
         family="binomial", alpha=0.02, l1_ratio=l1_ratio, gradient_tol=1e-9
     ).fit(X, y, sample_weight=weights)

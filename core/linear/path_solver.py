@@ -1,8 +1,8 @@
-"""Starting points for `minimise` on small two-class problems, where NumPy's overhead dominates.
+"""Newton's steps along the path of a narrow two-class problem, where NumPy's overhead dominates.
 
-A kernel takes Newton's steps without safeguards. They only move the start, which `minimise` still
-checks. Many points pass that check, and the start decides which is returned. So the steps are the
-same whether or not they are compiled yet, and no choice among them is left to rounding.
+A kernel takes them without safeguards, and `minimise` takes over where they fail. Many points meet
+the tolerance, so the steps are the same whether or not they are compiled yet, and no choice among
+them is left to rounding.
 """
 
 from contextlib import suppress
@@ -15,19 +15,20 @@ from core.linear.penalties import ElasticNet
 from core.linear.problem import Problem, dot
 
 MOST_COLUMNS, MOST_STEPS = 64, 40
-MOST_VALUES = 50_000  # beyond these, BLAS is as quick
+MOST_VALUES = 400_000  # beyond these, BLAS is as quick
+POOR_STEP = 0.03  # it leaves more than this share of the violation
 LONGEST_STEP = 2.0  # on standardised columns
 ROUNDING = 1e-12  # of the terms of a sum
 
 
-class WarmStarter:
-    """Improves the start of each fit along one problem's path."""
+class PathSolver:
+    """Makes the fits along one problem's path, with one Hessian for as many as it suits."""
 
     def __init__(self, problem: Problem) -> None:
-        self._columns = np.ascontiguousarray(problem.design().T)
-        self._y = problem.targets[0]
+        columns = np.ascontiguousarray(problem.design().T)
         weights = np.ones(problem.rows) if problem.weights is None else problem.weights
-        self._shares = weights / problem.rows
+        self._rows = columns, problem.targets[0], weights / problem.rows
+        self._kept = np.zeros(problem.rows), np.zeros((len(columns), len(columns)))
 
     @staticmethod
     def suits(problem: Problem) -> bool:
@@ -35,55 +36,65 @@ class WarmStarter:
         is_small = columns <= MOST_COLUMNS and problem.rows * columns <= MOST_VALUES
         return problem.outputs == 1 and is_small and bool(problem.varies.all())
 
-    def improve(self, start: Floats, penalty: ElasticNet, tolerance: float) -> Floats:
-        """Returns a θ that is optimal within `tolerance`, or `start` if the steps fail."""
+    def solve(self, start: Floats, penalty: ElasticNet, tolerance: float) -> Floats | None:
+        """Returns a θ that is optimal within `tolerance`, or None if the steps fail."""
         (theta,), (l1,), (l2,) = start.copy(), penalty.l1, penalty.l2
-        converged = _newton_or_plain(self._columns, self._y, self._shares, theta, l1, l2, tolerance)
-        return theta[None] if converged else start
+        if _newton_or_plain(*self._rows, *self._kept, theta, l1, l2, tolerance):
+            return np.asarray(theta[None])
+        self._kept[0].fill(0)
+        return None
 
 
 @vectorised_kernel
 def _newton(
-    columns: Floats, y: Floats, shares: Floats, theta: Floats, l1: Floats, l2: Floats, tol: float
+    columns: Floats,
+    y: Floats,
+    shares: Floats,
+    curvatures: Floats,
+    hessian: Floats,
+    theta: Floats,
+    l1: Floats,
+    l2: Floats,
+    tolerance: float,
 ) -> bool:
     """Moves `theta` in place, and returns whether it converged.
 
-    The Hessian is reused while the same terms are nonzero.
+    `curvatures` are the rows' at an earlier θ, or zeros, and are renewed only after a poor step.
+    `hessian` holds the entries that have been worked out from them, and NaN elsewhere.
     """
     gradient, signs = np.zeros(len(theta)), np.zeros(len(theta))
     slope, free = np.zeros(len(theta)), np.zeros(len(theta), np.intp)
-    factor, before = np.zeros((len(theta), len(theta))), np.inf
+    factor, before = np.zeros((len(theta), len(theta))), np.inf if curvatures.any() else -1.0
     for _ in range(MOST_STEPS):
-        errors, curvatures = _errors_and_curvatures(columns, y, shares, theta)
+        h, errors = _probabilities_and_errors(columns, y, shares, theta)
         for j in range(len(theta)):
             gradient[j] = dot(columns[j], errors) + l2[j] * theta[j]
-        worst, entering = _worst_and_entering(theta, gradient, l1)
-        if worst <= tol:
+        unsettled, strongest, entering = _violations(theta, gradient, l1)
+        if max(unsettled, strongest) <= tolerance:
             return True
-        count, same = 0, worst < before / 10 < np.inf
+        if unsettled > POOR_STEP * before:
+            for i in range(len(h)):
+                curvatures[i] = shares[i] * h[i] * (1 - h[i])
+            hessian.fill(np.nan)
+        before, count = max(unsettled, strongest if entering >= 0 else 0.0), 0
         for j in range(len(theta)):
-            is_free = theta[j] != 0 or l1[j] == 0 or j == entering
-            same &= is_free == (signs[j] != 0)
-            signs[j] = 0.0
-            if is_free:
+            if theta[j] != 0 or l1[j] == 0 or j == entering:
                 signs[j] = 1.0 if (theta[j] or -gradient[j]) > 0 else -1.0
                 free[count], slope[count] = j, gradient[j] + l1[j] * signs[j]
                 count += 1
-        if not same:
-            _factor_hessian(columns, curvatures, l2, free[:count], factor)
-            for a in range(count):
-                if not factor[a, a] ** 2 > ROUNDING * dot(factor[a, : a + 1], factor[a, : a + 1]):
-                    return False  # singular, but for rounding
+        _factor_hessian(columns, curvatures, hessian, l2, free[:count], factor)
+        for a in range(count):
+            if not factor[a, a] ** 2 > ROUNDING * dot(factor[a, : a + 1], factor[a, : a + 1]):
+                return False  # singular, but for rounding
         _solve(factor, slope[:count])
         if not _advance(theta, slope, free[:count], signs, l1):
             return False
-        before = worst
     return False
 
 
 @vectorised_kernel
-def _worst_and_entering(theta: Floats, gradient: Floats, l1: Floats) -> tuple[float, int]:
-    """Returns the worst violation of optimality, and the term that should enter next or −1.
+def _violations(theta: Floats, gradient: Floats, l1: Floats) -> tuple[float, float, int]:
+    """Returns the worst violation among nonzero terms and among zeros, and the next to enter or −1.
 
     A term enters once the others have nearly converged. Any sooner, it may get the wrong sign.
     """
@@ -93,7 +104,7 @@ def _worst_and_entering(theta: Floats, gradient: Floats, l1: Floats) -> tuple[fl
             unsettled = max(unsettled, abs(slope + (l1[j] if theta[j] > 0 else -l1[j])))
         elif abs(slope) - l1[j] > strongest + ROUNDING * l1[j]:
             strongest, entering = abs(slope) - l1[j], j
-    return max(unsettled, strongest), entering if unsettled < strongest / 10 else -1
+    return unsettled, strongest, entering if unsettled < strongest / 10 else -1
 
 
 @vectorised_kernel
@@ -117,35 +128,38 @@ def _advance(theta: Floats, step: Floats, free: Ints, signs: Floats, l1: Floats)
 
 
 @vectorised_kernel
-def _errors_and_curvatures(
+def _probabilities_and_errors(
     columns: Floats, y: Floats, shares: Floats, theta: Floats
 ) -> tuple[Floats, Floats]:
-    """Returns h − y and h(1 − h), each times its row's share of the weight."""
-    errors, curvatures = np.zeros(len(y)), np.zeros(len(y))
+    """Returns h, and h − y times each row's share of the weight."""
+    h, errors = np.zeros(len(y)), np.empty(len(y))
     for j in range(len(theta)):
         coefficient = theta[j]
         if coefficient != 0:
             for i in range(len(y)):
-                errors[i] += coefficient * columns[j, i]
+                h[i] += coefficient * columns[j, i]
     for i in range(len(y)):
-        h = 1 / (1 + np.exp(-errors[i]))
-        errors[i], curvatures[i] = shares[i] * (h - y[i]), shares[i] * h * (1 - h)
-    return errors, curvatures
+        errors[i] = np.exp(-h[i])  # in a loop of its own, since it has no SIMD form
+    for i in range(len(y)):
+        h[i] = 1 / (1 + errors[i])
+        errors[i] = shares[i] * (h[i] - y[i])
+    return h, errors
 
 
 @vectorised_kernel
 def _factor_hessian(
-    columns: Floats, curvatures: Floats, l2: Floats, free: Ints, factor: Floats
+    columns: Floats, curvatures: Floats, hessian: Floats, l2: Floats, free: Ints, factor: Floats
 ) -> None:
     """Writes the Hessian's lower Cholesky factor into `factor`. A singular one leaves NaN."""
-    weighted = np.zeros(len(curvatures))
-    for a in range(len(free)):
-        column = columns[free[a]]
-        for i in range(len(column)):
-            weighted[i] = curvatures[i] * column[i]
-        for b in range(a + 1):
-            rest = dot(weighted, columns[free[b]]) - dot(factor[a, :b], factor[b, :b])
-            factor[a, b] = np.sqrt(rest + l2[free[a]]) if a == b else rest / factor[b, b]
+    for a, j in enumerate(free):
+        for b, k in enumerate(free[: a + 1]):
+            if np.isnan(hessian[j, k]):
+                total = 0.0
+                for i in range(len(curvatures)):
+                    total += curvatures[i] * columns[j, i] * columns[k, i]
+                hessian[j, k] = total
+            rest = hessian[j, k] - dot(factor[a, :b], factor[b, :b])
+            factor[a, b] = np.sqrt(rest + l2[j]) if a == b else rest / factor[b, b]
 
 
 @vectorised_kernel
@@ -159,15 +173,15 @@ def _solve(factor: Floats, right: Floats) -> None:
             right[b] -= factor[a, b] * right[a]
 
 
-def _plain_errors_and_curvatures(
+def _plain_probabilities_and_errors(
     columns: Floats, y: Floats, shares: Floats, theta: Floats
 ) -> tuple[Floats, Floats]:
     h = 1 / (1 + np.exp(-(theta @ columns)))
-    return shares * (h - y), shares * h * (1 - h)
+    return h, shares * (h - y)
 
 
 def _plain_factor_hessian(
-    columns: Floats, curvatures: Floats, l2: Floats, free: Ints, factor: Floats
+    columns: Floats, curvatures: Floats, _: Floats, l2: Floats, free: Ints, factor: Floats
 ) -> None:
     hessian = (columns[free] * curvatures) @ columns[free].T + np.diag(l2[free])
     factor[:] = np.nan
@@ -180,7 +194,7 @@ _newton_or_plain = interpretable(
     plain=interpreted(
         _newton,
         dot=np.dot,
-        _errors_and_curvatures=_plain_errors_and_curvatures,
+        _probabilities_and_errors=_plain_probabilities_and_errors,
         _factor_hessian=_plain_factor_hessian,
     ),
 )
