@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from types import ModuleType
 
 import numpy as np
 import pandas as pd
@@ -25,10 +23,6 @@ class Sample:
     points: Points | None = None  # set for generated samples, which take a size and a noise
 
 
-def _datasets() -> ModuleType:
-    return import_module("sklearn.datasets")  # slow to import, and a user's file needs none of it
-
-
 def _line(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
     generator = np.random.RandomState(seed)
     X = generator.uniform(0, 3, (size, 2))
@@ -36,22 +30,40 @@ def _line(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
     return X, (generator.uniform(size=size) < chance).astype(np.intp)
 
 
+# These three give the points of scikit-learn's make_blobs, make_moons and make_circles. Importing
+# it for them would slow every server's start, and cost it 40 MB.
+
+
 def _blobs(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
-    centres = [[-2.2, -0.6], [0, 0.6], [2.2, -0.6]]
-    X, y = _datasets().make_blobs(
-        size, centers=centres, cluster_std=0.2 + 2.6 * noise, random_state=seed
-    )
-    return X, y
+    generator, y = np.random.RandomState(seed), np.sort(np.arange(size) % 3)
+    X = generator.normal(np.array([[-2.2, -0.6], [0, 0.6], [2.2, -0.6]])[y], 0.2 + 2.6 * noise)
+    order = generator.permutation(size)
+    return X[order], y[order]
 
 
 def _moons(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
-    X, y = _datasets().make_moons(size, noise=noise, random_state=seed)
-    return X, y
+    upper, lower = (_arc(np.linspace(0, np.pi, count)) for count in _halves(size))
+    return _scattered(upper, 1 - lower - [0, 0.5], noise, seed)
 
 
 def _circles(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
-    X, y = _datasets().make_circles(size, noise=0.7 * noise, factor=0.45, random_state=seed)
-    return X, y
+    outer, inner = (_arc(np.linspace(0, 2 * np.pi, n, endpoint=False)) for n in _halves(size))
+    return _scattered(outer, 0.45 * inner, 0.7 * noise, seed)
+
+
+def _halves(size: int) -> tuple[int, int]:
+    return size // 2, size - size // 2
+
+
+def _arc(angles: Floats) -> Floats:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _scattered(first: Floats, second: Floats, noise: float, seed: int) -> tuple[Floats, Ints]:
+    """Two classes' points, shuffled and with noise added."""
+    generator, X = np.random.RandomState(seed), np.vstack([first, second])
+    order = generator.permutation(len(X))
+    return X[order] + generator.normal(0, noise, X.shape), (order >= len(first)).astype(np.intp)
 
 
 def _xor(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
@@ -65,7 +77,7 @@ def _spirals(size: int, noise: float, seed: int) -> tuple[Floats, Ints]:
     y = np.arange(size) % 2
     radius = np.sqrt(generator.uniform(0.01, 1, size))
     angle = 3 * np.pi * radius + np.pi * y
-    X = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
+    X = radius[:, None] * _arc(angle)
     return X + generator.normal(0, noise / 5, X.shape), y
 
 
@@ -168,16 +180,9 @@ SAMPLES = {
 
 def sample_csv(name: str, size: int = 300, noise: float = 0.25, seed: int = 0) -> bytes:
     sample = SAMPLES[name]
-    if sample.points:
-        X, y = sample.points(size, noise, seed)
-        frame = pd.DataFrame(X.round(3), columns=["x₁", "x₂"])
-        labels = np.array(["A", "B", "C"])[y]
-    elif name in ("iris", "wine", "breast_cancer"):
-        bunch = getattr(_datasets(), f"load_{name}")(as_frame=True)
-        frame = bunch.data.rename(columns=lambda column: column.replace("_", " "))
-        labels = np.array(
-            [f"cultivar {k}" for k in "123"] if name == "wine" else bunch.target_names
-        )[bunch.target]
-    else:
+    if sample.points is None:
         return (APP_FOLDER / "data" / "samples" / f"{name}.csv").read_bytes()
-    return frame.assign(**{sample.target: labels}).to_csv(index=False, lineterminator="\n").encode()
+    X, y = sample.points(size, noise, seed)
+    frame = pd.DataFrame(X.round(3), columns=["x₁", "x₂"])
+    frame[sample.target] = np.array(["A", "B", "C"])[y]
+    return frame.to_csv(index=False, lineterminator="\n").encode()

@@ -174,14 +174,27 @@ def _held_size(totals: Ints, fraction: float) -> int:
 
 
 def _held_units(y: Ints, fraction: float, seed: int) -> Bools:
-    from sklearn.model_selection import train_test_split  # slow to import, and folds need none
+    """Which units are held out: those of scikit-learn's stratified `train_test_split`.
 
+    Each class is shuffled, and those past its quota of training units are held.
+    """
     totals, is_held = np.bincount(y), np.zeros(len(y), dtype=bool)
     if size := _held_size(totals, fraction):
-        movable = np.flatnonzero(totals[y] > 1)
-        _, held = train_test_split(movable, test_size=size, stratify=y[movable], random_state=seed)
-        is_held[held] = True
+        generator, labels = np.random.RandomState(seed), np.flatnonzero(totals > 1)
+        training = _quotas(totals[labels], int(totals[labels].sum()) - size, generator)
+        held = _quotas(totals[labels] - training, size, generator)
+        for label, first, count in zip(labels, training, held, strict=True):
+            is_held[generator.permutation(np.flatnonzero(y == label))[first : first + count]] = True
     return is_held
+
+
+def _quotas(totals: Ints, size: int, generator: np.random.RandomState) -> Ints:
+    """`size` shared out in proportion, by largest remainder. Equal remainders draw lots."""
+    remainders, quotas = np.modf(totals / totals.sum() * size)
+    for remainder in np.unique(remainders)[::-1]:
+        if lacking := size - int(quotas.sum()):
+            quotas[generator.permutation(np.flatnonzero(remainders == remainder))[:lacking]] += 1
+    return np.asarray(quotas, dtype=np.intp)
 
 
 def _dealt_units(y: Ints, folds: int, seed: int) -> Ints:

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedKFold, train_test_split
 
 from logitlab.features.boosting.training import run_of
-from logitlab.preparing.splitting import Splitter
+from logitlab.preparing.splitting import Splitter, _held_units
 from tests.features.evaluation.tables import sampled_study
 
 SOMETIMES = st.booleans()
@@ -149,3 +149,17 @@ def test_early_stopping_watches_the_latest_rows():
     shown = sampled_study("boosting", time="day", early_stopping_rounds=2)
     times, grown = shown.data.sampling.times, run_of(shown).grown
     assert times[grown.watched.places].min() > times[grown.places].max()
+
+
+def test_a_test_share_holds_out_the_rows_that_scikit_learn_does():
+    rng = np.random.default_rng(0)
+    for seed in range(300):
+        sizes = rng.choice([2, 3, 7, 7, 10, 10, 49, 150], rng.integers(2, 7))  # equal sizes tie
+        y = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+        held = np.flatnonzero(_held_units(y, rng.uniform(0.05, 0.45), seed))
+        if len(held):
+            rows = np.arange(len(y))
+            _, theirs = train_test_split(rows, test_size=len(held), stratify=y, random_state=seed)
+            assert sorted(theirs) == held.tolist()
+        else:
+            assert 2 * len(sizes) > len(y) / 2
