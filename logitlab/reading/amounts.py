@@ -94,6 +94,8 @@ def read_numbers(
 
 def _signs(decorated: pa.Array) -> list[str]:
     """The currency and percent signs in these cells."""
+    if not len(decorated):
+        return []
     found = pc.extract_regex(decorated, f"(?P<sign>{SIGNS})").drop_null().field("sign")
     return sorted(found.unique().to_pylist())
 

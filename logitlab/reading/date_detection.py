@@ -64,6 +64,9 @@ def looks_like_dates(name: str, column: Spellings) -> bool:
     as_numbers = [*AS_NUMBERS, SERIAL] if DATE_NAME.search(name) else AS_NUMBERS
     if DAY_NAME.search(name):
         as_numbers = [*as_numbers, RECENT_SERIAL]
-    if share(WRITTEN) >= 0.8:
+    # Arrow compiles a pattern for each call, and this one takes longer than the rest of a column.
+    if column.has_digits_in_text and share(WRITTEN) >= 0.8:
         return True
-    return column.filled.sum() > 1 and any(share(pattern) >= 0.99 for pattern in as_numbers)
+    if column.filled.sum() <= 1 or not matches(column.cells[:200], r"^\d{4}").any():
+        return False
+    return any(share(pattern) >= 0.99 for pattern in as_numbers)

@@ -71,7 +71,8 @@ class Spellings:
         """Which cells are chosen and pass the test. It is run on the chosen ones only."""
         progress.checkpoint()
         passed = np.zeros(len(chosen), dtype=bool)
-        passed[chosen] = flags(test(cells.filter(pa.array(chosen))))
+        if chosen.any():
+            passed[chosen] = flags(test(cells.filter(pa.array(chosen))))
         return passed
 
     def commonest(self, chosen: Bools, most: int = 20) -> dict[str, int]:
@@ -121,6 +122,11 @@ class Spellings:
     def beyond_limit(self) -> Bools:
         words = ~self._plain & ~flags(pc.ascii_is_alnum(self.cells))
         return self._test(words, self.cells, _matching(BEYOND))
+
+    @property
+    def has_digits_in_text(self) -> bool:
+        """Whether any cell has a digit and is not a plain number."""
+        return bool(self._test(~self._plain, self.cells, _matching(r"\d")).any())
 
     def accounting_zeros(self) -> Bools:
         """Which distinct cells are the dash that Excel's accounting format writes for 0.
