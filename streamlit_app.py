@@ -7,6 +7,7 @@ if __name__ == "__main__":
 
     show_home()
 else:
-    from logitlab.app.server.routes import MIDDLEWARE, lifespan, routes
+    from logitlab.app.server.routes import MIDDLEWARE, routes
+    from logitlab.app.server.startup import lifespan
 
     app = st.App(__file__, lifespan=lifespan, routes=routes(), middleware=MIDDLEWARE)

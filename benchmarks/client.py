@@ -38,12 +38,12 @@ class Client:
         assert not key or float(parse_qs(self.query)[key][0]) == value
         return seconds
 
-    async def frame(self, key, value):
+    async def frame(self, key, value, *, last=False):
         slider = self.sliders[key]
-        asked = {"token": slider["token"], "key": slider["key"], "value": value}
+        asked = {"token": slider["token"], "key": slider["key"], "value": value, "last": last}
         async with self.http.post(f"/{slider['route']}", json=asked) as answer:
             frame = await answer.json()
-        assert frame["slow"] or "data-charts" in frame["parts"]["picture"]
+        assert frame.get("wait") or "data-charts" in frame["parts"]["picture"]
         return frame
 
     def some_value(self, key, random):
@@ -85,8 +85,10 @@ async def visiting(address, target, files=()):
                 answer.raise_for_status()
                 async for _ in answer.content.iter_any():
                     pass
+        # The server closes a connection after five idle seconds. Only a browser would ask again.
+        connector = aiohttp.TCPConnector(keepalive_timeout=3)
         async with (
-            aiohttp.ClientSession(address) as http,
+            aiohttp.ClientSession(address, connector=connector) as http,
             http.ws_connect("/_stcore/stream", protocols=["streamlit"], max_msg_size=0) as socket,
         ):
             yield Client(http, socket, target)

@@ -28,13 +28,23 @@ def files_of(address, link):
     return [url.removeprefix(address) for url in own]
 
 
-async def drag(client, key, rng, frames):
-    """Asks for frames as a dragged slider does, until the server says that they are too slow."""
+async def drag(client, key, rng):
+    """Asks for frames as a dragged slider does, until the server says to wait for the release."""
     end = time.monotonic() + DRAG_SECONDS
     while (start := time.monotonic()) < end:
         frame = await client.frame(key, client.some_value(key, rng))
-        frames.append(bool(frame["parts"]))
-        await asyncio.sleep((end if frame["slow"] else start + FRAME_SECONDS) - time.monotonic())
+        await asyncio.sleep(
+            (end if frame.get("wait") else start + FRAME_SECONDS) - time.monotonic()
+        )
+
+
+async def picture_seconds(client, key, value):
+    """The time to a clicked value's frame. As in live.js, one that is refused is asked again."""
+    start = time.perf_counter()
+    for last in (False, True):
+        if "parts" in await client.frame(key, value, last=last):
+            return time.perf_counter() - start
+    return np.inf
 
 
 async def attend(address, link, files, number, times):
@@ -48,8 +58,11 @@ async def attend(address, link, files, number, times):
         while time.monotonic() < start + SECONDS:
             await asyncio.sleep(rng.uniform(*PAUSE))
             if number % 10 == 0:
-                await drag(client, key, rng, times["frames"])
-            times["answers"].append(await client.run(key, client.some_value(key, rng)))
+                await drag(client, key, rng)
+            value = client.some_value(key, rng)
+            both = await asyncio.gather(picture_seconds(client, key, value), client.run(key, value))
+            times["pictures"].append(min(both))
+            times["answers"].append(both[1])
 
 
 async def lone_answer_seconds(address, link):
@@ -64,7 +77,7 @@ async def lone_answer_seconds(address, link):
 
 
 async def crowd_times(address, link, files, visitors):
-    times = {"opening": [], "answers": [], "frames": []}
+    times = {"opening": [], "answers": [], "pictures": []}
     attending = (attend(address, link, files, n, times) for n in range(visitors))
     ends = await asyncio.gather(*attending, return_exceptions=True)
     return times | {"errors": Counter(repr(end) for end in ends if end)}
@@ -76,6 +89,7 @@ def lecture(link, visitors, cap=1500, **host):
         lone, before = asyncio.run(lone_answer_seconds(address, link)), cpu_seconds(server)
         times = asyncio.run(crowd_times(address, link, files, visitors))
         median, slow = np.quantile(times["answers"], [0.5, 0.95])
+        pictures = 1e3 * np.quantile(times["pictures"], [0.5, 0.95])
         print(
             f"{link}, {visitors} visitors: {len(times['answers'])} moves,"
             f" errors {dict(times['errors']) or 'none'};"
@@ -83,7 +97,7 @@ def lecture(link, visitors, cap=1500, **host):
             f" 95th percentile {1e3 * slow:.0f} ms = {slow / lone:.1f}×;"
             f" opening with {len(files)} files, median {np.median(times['opening']):.1f} s,"
             f" slowest {max(times['opening']):.1f} s;"
-            f" {sum(times['frames'])} frames drawn, {times['frames'].count(False)} refused;"
+            f" pictures {pictures[0]:.0f} ms, 95th percentile {pictures[1]:.0f} ms;"
             f" {cpu_seconds(server) - before:.0f} CPU s, peak {max(memory):.0f} MB",
             flush=True,
         )
@@ -91,6 +105,6 @@ def lecture(link, visitors, cap=1500, **host):
 
 
 if __name__ == "__main__":
-    for visitors in map(int, sys.argv[1:] or (100, 300)):
+    for visitors in map(int, sys.argv[1:] or (100, 200, 300)):
         for link in LINKS:
             lecture(link, visitors)

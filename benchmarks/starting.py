@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from urllib.request import urlopen
 
 import numpy as np
 from playwright.sync_api import sync_playwright
@@ -28,11 +29,13 @@ def seconds_to_chart(browser, address, page):
 
 
 def fresh_server(browser, page, *command, **environment):
-    """The seconds until a new server answers, and then each of two visitors' waits."""
+    """The seconds from a server's start to its first answer and chart, and a second visitor's."""
     start = time.perf_counter()
-    with app_server(*command, **environment) as (address, _):
-        ready = time.perf_counter() - start
-        return ready, *(seconds_to_chart(browser, address, page) for _ in range(2))
+    with app_server(*command, is_awaited=False, **environment) as (address, _):
+        urlopen(address).close()
+        answer = time.perf_counter() - start
+        first, second = (seconds_to_chart(browser, address, page) for _ in range(2))
+        return answer, answer + first, second
 
 
 def main():
@@ -48,12 +51,12 @@ def main():
                 for name, cache in {"cold": f"{folder}/{page}-{repeat}", "warm": full}.items():
                     waits = fresh_server(browser, page, STREAMLIT_RUN, NUMBA_CACHE_DIR=cache)
                     samples[f"/{page}, {name}"].append(waits)
-        print("page | server answers | first visitor | second visitor | start ÷ a bare page's")
-        bare = np.median(samples["three points"], axis=0)[0]
+        print("page | first answer | first chart | second visitor; each ÷ a bare page's")
+        bare = np.median(samples["three points"], axis=0)
         for name, each in samples.items():
             medians = np.median(each, axis=0)
-            ratio = f"{medians[0] / bare:.1f}×"
-            print(name, *(f"{seconds:.1f} s" for seconds in medians), ratio, sep=" | ")
+            pairs = zip(medians, medians / bare, strict=True)
+            print(name, *(f"{seconds:.1f} s, {ratio:.1f}×" for seconds, ratio in pairs), sep=" | ")
 
 
 if __name__ == "__main__":

@@ -3,16 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from core import (
-    BoostingParams,
-    fit_boosting,
-    fit_logistic,
-    fit_one_vs_rest,
-    fit_softmax,
-    regularization_path,
-    to_xgboost_json,
-)
-
 __all__ = [
     "BoostingParams",
     "Lab",
@@ -28,15 +18,27 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from core import (
+        BoostingParams,
+        fit_boosting,
+        fit_logistic,
+        fit_one_vs_rest,
+        fit_softmax,
+        regularization_path,
+        to_xgboost_json,
+    )
     from logitlab.api.lab import Lab, explore, save_pipeline
     from logitlab.api.view import View
 else:
 
     def __getattr__(name: str) -> object:
-        """The algorithms need neither pandas nor Plotly, so the rest loads when it is asked for."""
+        """Imports a name on first use, so that starting a server needs no NumPy or pandas."""
         if name not in __all__:
             raise AttributeError(f"module 'logitlab' has no attribute {name!r}")
-        return getattr(import_module("logitlab.api.lab"), name)
+        from core import __name__ as core_name  # it differs in the wheel
+
+        core = import_module(core_name)
+        return getattr(core if name in core.__all__ else import_module("logitlab.api.lab"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -49,7 +49,7 @@ class Server:
     def _answers(self) -> bool:
         """Whether the app is ready. Its port is open some seconds before that."""
         with suppress(OSError), closing(HTTPConnection(HOST, self.port, TIMEOUT_SECONDS)) as app:
-            app.request("GET", "/_stcore/health")
+            app.request("GET", "/_logitlab/ready")
             return bool(app.getresponse())
         return False
 

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
+# `st.html` takes a style sheet as a path; given as text, it is scanned at length on every run.
+WEB = Path(__file__).with_name("web")
+
 
 def asset(name: str) -> str:
-    return (Path(__file__).with_name("web") / name).read_text(encoding="utf-8")
-
-
-def styles(name: str) -> str:
-    return f"<style>{asset(name)}</style>"
+    return (WEB / name).read_text(encoding="utf-8")

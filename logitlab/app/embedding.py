@@ -4,12 +4,10 @@ from html import escape
 
 import streamlit as st
 
-from logitlab.app.assets import styles
 from logitlab.sharing.links import Parameters, query_of
 from logitlab.text.message import Phrase, say
 
 HEIGHT = 760  # in pixels: a picture and its first sliders, even in a blog's narrow column
-STYLES = styles("embedding.css")
 OPEN_IN_FULL = say("Open in Logit Lab")
 
 

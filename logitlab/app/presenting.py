@@ -6,7 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from logitlab.app.assets import asset, styles
+from logitlab.app.assets import WEB, asset
 from logitlab.app.session import Session, current_session
 from logitlab.app.text import literal
 from logitlab.sharing.links import Parameters
@@ -15,7 +15,6 @@ from logitlab.visit.lesson import OpenStop
 from logitlab.visit.scene import Scene, Shown, parts_of, presented_parts_of, shown
 
 KEY = "present"
-STYLES = styles("presenting.css")
 
 _component = st.components.v2.component("logitlab_presenting", js=asset("presenting.js"))
 
@@ -58,7 +57,7 @@ def present_button() -> None:
     label = say("Stop presenting") if is_on else say("Present")
     st.button(literal(label), key=KEY, type="tertiary", on_click=_switch, args=(not is_on,))
     if is_on:
-        st.html(STYLES)
+        st.html(WEB / "presenting.css")
         _component(key="presenter")
 
 

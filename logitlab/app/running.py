@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.progress import Task
 from logitlab.app import browser, embedding
-from logitlab.app.assets import asset
+from logitlab.app.assets import WEB, asset
 from logitlab.app.internals import batching, flush_batch
 from logitlab.app.language import apply_language, language_parameters, language_switch
 from logitlab.app.presenting import apply_presenting, is_presenting, present_button
@@ -17,11 +17,12 @@ from logitlab.app.server import uploads
 from logitlab.app.server.sessions import admit
 from logitlab.app.session import current_session
 from logitlab.app.text import literal, refuse, warn
+from logitlab.app.widgets.drawing import send_drawing_script
 from logitlab.app.widgets.state import Drawn
 from logitlab.catalog import PAGES
 from logitlab.errors import DataError
 from logitlab.features.lessons.page import LEARN
-from logitlab.kit.html.markup import web_file
+from logitlab.kit.html.markup import BLOCK_STYLES
 from logitlab.limits.jobs import UNASKED_SECONDS, LongWorkError, job
 from logitlab.limits.memory import RAN_OUT
 from logitlab.sharing.links import Parameters
@@ -29,7 +30,6 @@ from logitlab.text.message import Phrase, say
 
 HISTORY_SCRIPT = asset("history.js")
 FULL = say("The server is full just now. Try again in a few minutes; your link will still work.")
-STYLES = f"<style>{web_file('blocks.css')}{asset('layout.css')}</style>"
 QUIET_SECONDS, REPORT_SECONDS = 0.6, 0.15
 TASKS = {
     Task.READING_FILE: say("Reading the file…"),
@@ -59,7 +59,10 @@ def start_page(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
     if not in_lesson:
         current_session().learning.leave()
     name_page(title)
-    st.html(STYLES + embedding.STYLES if embedding.is_embedded() else STYLES)
+    st.html(BLOCK_STYLES)
+    st.html(WEB / "layout.css")
+    if embedding.is_embedded():
+        st.html(WEB / "embedding.css")
     _stop_unless_admitted()
     with (
         bar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="bar")
@@ -68,6 +71,7 @@ def start_page(title: Phrase, *, in_lesson: bool = False) -> DeltaGenerator:
             _links_to_pages()
             language_switch()
         browser.acknowledge_edits()
+        send_drawing_script()
         if title and (is_presenting() or not embedding.is_embedded()):
             present_button()
         st.html(f"<script>{HISTORY_SCRIPT}</script>", unsafe_allow_javascript=True)
@@ -162,7 +166,8 @@ def explaining_refusals() -> Iterator[None]:
 def running(title: Phrase, *, in_lesson: bool = False) -> Iterator[DeltaGenerator]:
     """Runs a page with a model, and yields its bar. Its results are held until the next ends."""
     session, held = current_session(), list[object]()
-    with batching(), job(held=held, queued=True, waits_for_numba=False):
+    replaces = None if in_lesson else session.held
+    with batching(), job(held=held, replaces=replaces, queued=True, waits_for_numba=False):
         bar = start_page(title, in_lesson=in_lesson)
         session.reset(Drawn)
         with cancellable_progress(bar.container(key="progress").empty()):

@@ -53,9 +53,9 @@ class Session:
 
 
 def current_session() -> Session:
-    if "session" not in st.session_state:
-        st.session_state["session"] = Session()
-    found: Session = st.session_state["session"]
+    found: Session | None = st.session_state.get("session")
+    if found is None:
+        found = st.session_state["session"] = Session()
     return found
 
 

@@ -1,6 +1,7 @@
 """Drawing titles, captions and alerts, with text kept literal where Streamlit reads Markdown."""
 
 import re
+import string
 from html import escape
 
 import streamlit as st
@@ -10,6 +11,7 @@ from logitlab.text.message import Message, Phrase
 
 # Streamlit turns these into links, emoji or arrows even when they are escaped.
 REWRITTEN = re.compile(r":[\w+/-]+:|www\.|://|\w@\w|^(<->|->|<-|--|>=|<=|~=)$", re.IGNORECASE)
+ESCAPES = {ord(sign): f"\\{sign}" for sign in string.punctuation}
 
 
 def literal(text: Phrase) -> str:
@@ -22,7 +24,7 @@ def _word(word: str) -> str:
         # A word joiner, because icon names are rewritten even inside code.
         word = word.replace(":material/", ":material\N{WORD JOINER}/")
         return f"{fence} {word} {fence}"
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", word)
+    return word.translate(ESCAPES)
 
 
 def draw_title(title: Phrase, line: Phrase) -> None:

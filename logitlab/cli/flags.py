@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
+from threadpoolctl import threadpool_limits
+
 from logitlab.api.options import (
     OPTIONS,
     PINNED,
@@ -119,6 +121,7 @@ def run(parser: Parser, arguments: list[str], work: Callable[[dict[str, Any]], b
     """Parses the arguments, writes what `work` makes of them, and returns the exit code."""
     try:
         given = vars(parser.parse_args(arguments))
+        threadpool_limits(1, "blas")  # as in the server: its idle threads cost more than they gain
         # Results are held, so that no large one is worked out twice.
         with in_language(given["lang"]), job(held=[], waits_for_numba=False):
             _deliver(given, work)

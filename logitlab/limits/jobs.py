@@ -23,7 +23,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from core import progress
 from core.compiled import not_waiting_for_numba
@@ -53,10 +53,11 @@ class LongWorkError(DataError):
 
 @dataclass(eq=False, kw_only=True)
 class Job:
-    """The state of one `with job()`, whose docstring explains the first four fields."""
+    """The state of one `with job()`, whose docstring explains the first five fields."""
 
     agreed_seconds: float
-    held: list[object] | None
+    held: list[Any] | None  # this and `replaces` list `cache.Entry` objects
+    replaces: list[Any] | None
     keeps_claims: bool
     outer: "Job | None"
     claimed_bytes: float = 0
@@ -79,6 +80,7 @@ def job(
     watcher: Watcher | None = None,
     agreed_seconds: float | None = None,
     held: list[object] | None = None,
+    replaces: list[object] | None = None,
     keeps_claims: bool = False,
     queued: bool = False,
     waits_for_numba: bool = True,
@@ -88,6 +90,8 @@ def job(
     watcher: is told of progress, and abandons the work by raising.
     agreed_seconds: longer work raises `LongWorkError`. By default nobody is asked.
     held: collects the cached results that are used. They stay cached while the list is kept.
+    replaces: an earlier job's `held` list. Before large work, it loses the large results that
+        this job has not used. Those are matrices, which are quick to make again; models are small.
     keeps_claims: memory that is claimed inside stays reserved until the block ends. By then it is
         either measured or free.
     queued: an outermost job starts after the queued jobs that came before it. Python runs one
@@ -99,7 +103,13 @@ def job(
         agreed_seconds = outer.agreed_seconds if outer else math.inf
     if held is None and outer:
         held = outer.held
-    own = Job(agreed_seconds=agreed_seconds, held=held, keeps_claims=keeps_claims, outer=outer)
+    own = Job(
+        agreed_seconds=agreed_seconds,
+        held=held,
+        replaces=replaces,
+        keeps_claims=keeps_claims,
+        outer=outer,
+    )
 
     def check_and_report(task: Task, fraction: float) -> None:
         _check_limits(own)
@@ -145,6 +155,14 @@ def hold(result: T) -> T:
     if (own := _current.get()) and own.held is not None:
         own.held.append(result)
     return result
+
+
+def let_go(kind: type) -> None:
+    """Frees the large results of this kind that the current job, or one around it, holds."""
+    for held in filter(None, (each.held for each in _enclosing(_current.get()))):
+        with _lock:
+            held[:] = [entry for entry in held if not isinstance(entry.value, kind)]
+    memory.give_back()  # an abandoned job's traceback may still refer to one
 
 
 # The queue
@@ -232,6 +250,8 @@ def claim_memory(size: float, share: float = memory.FOR_LARGE_WORK) -> None:
     It may wait a minute for other jobs' claims to end, so call it where large work starts. Outside
     any job that `keeps_claims`, it makes sure of the room and reserves nothing.
     """
+    if size > LARGE_BYTES:
+        _drop_replaced()
     if size < SMALL_BYTES or _reserve(size, share):
         return
     if size < share * memory.budget():
@@ -259,6 +279,14 @@ def check_memory(size: float) -> None:
     """Raises `StoppedError` if `size` bytes do not fit beside what is in use. It never waits."""
     if size >= SMALL_BYTES and not memory.is_within(memory.FOR_LARGE_WORK, adding=size):
         raise _no_room(size, memory.free_bytes(memory.FOR_LARGE_WORK))
+
+
+def _drop_replaced() -> None:
+    """Takes the large results that are not in use out of the jobs' `replaces` lists."""
+    around = list(_enclosing(_current.get()))
+    used = {id(entry) for each in around for entry in each.held or ()}
+    for earlier in filter(None, (each.replaces for each in around)):
+        earlier[:] = [each for each in earlier if each.size < LARGE_BYTES / 2 or id(each) in used]
 
 
 def _claimant() -> Job | None:

@@ -10,7 +10,6 @@ from collections.abc import Callable
 from functools import cache
 
 import psutil
-import pyarrow as pa
 
 from logitlab.limits.host import container_bytes, host_number
 from logitlab.text.message import say
@@ -67,9 +66,12 @@ def save_memory_on_a_small_host() -> None:
     """Makes the allocators keep little freed memory, if the budget is small, at some cost in speed.
 
     All threads and Arrow then share one heap, and a large block goes back as soon as it is freed.
+    Call it before threads start, or each would keep a heap of its own.
     """
     if budget() >= SMALL_BUDGET:
         return
+    import pyarrow as pa  # late, since a new server calls this before it answers
+
     pa.set_memory_pool(pa.system_memory_pool())
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
         libc.mallopt(M_ARENA_MAX, 1)
@@ -82,6 +84,8 @@ def give_back() -> None:
     Arrow's allocator still keeps about 100 MB. The system's would not, but needs 400 MB more to
     read a wide file.
     """
+    import pyarrow as pa
+
     gc.collect()
     pa.default_memory_pool().release_unused()
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):

@@ -44,7 +44,7 @@ TREES = Limit("LOGITLAB_MAX_TREES", 20_000)  # this and the next two limit a tra
 NODES = Limit("LOGITLAB_MAX_NODES", 2_000_000)
 DEPTH = Limit("LOGITLAB_MAX_DEPTH", 100)
 READING_BYTES_PER_BYTE = 10
-IDLE_BYTES = 500e6  # a server that has compiled its kernels
+IDLE_BYTES = 500e6  # a server that has compiled its kernels, with room for a few visitors
 SHEET_ROWS = 2**20  # Excel may write them all, however few are filled
 
 

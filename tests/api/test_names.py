@@ -2,12 +2,12 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import core
 import logitlab
+from logitlab.launch import APP_FOLDER
 
 
 def test_logitlab_offers_the_names_of_core():
@@ -17,8 +17,12 @@ def test_logitlab_offers_the_names_of_core():
 
 
 @pytest.mark.slow
+def test_a_server_answers_before_it_has_imported_numpy():
+    code = "import logitlab.cli.main, streamlit_app, sys; sys.exit('numpy' in sys.modules)"
+    assert not subprocess.run([sys.executable, "-c", code], cwd=APP_FOLDER).returncode
+
+
+@pytest.mark.slow
 def test_importing_it_loads_no_streamlit():
     code = "import sys; from logitlab import *; sys.exit('streamlit' in sys.modules)"
-    assert not subprocess.run(
-        [sys.executable, "-c", code], cwd=Path(__file__).parents[2]
-    ).returncode
+    assert not subprocess.run([sys.executable, "-c", code], cwd=APP_FOLDER).returncode

@@ -7,6 +7,11 @@ from types import SimpleNamespace
 from starlette.datastructures import Headers
 
 
+def run_apart(coroutine):
+    with ThreadPoolExecutor(1) as pool:  # Playwright may be using this thread's loop
+        return pool.submit(asyncio.run, coroutine).result()
+
+
 def answer_of(app, method, path, headers, body=b""):
     scope = {"type": "http", "method": method, "path": path, "headers": Headers(headers).raw}
     sent = []
@@ -17,8 +22,7 @@ def answer_of(app, method, path, headers, body=b""):
     async def send(message):
         sent.append(message)
 
-    with ThreadPoolExecutor(1) as pool:  # Playwright may be using this thread's loop
-        pool.submit(asyncio.run, app(scope | {"query_string": b""}, receive, send)).result()
+    run_apart(app(scope | {"query_string": b""}, receive, send))
     start, *parts = sent
     content = b"".join(part["body"] for part in parts)
     return SimpleNamespace(status=start["status"], headers=Headers(scope=start), body=content)

@@ -1,22 +1,37 @@
 import asyncio
 
+import pytest
+
 from logitlab.app.server import live
+from tests.app.asking import run_apart
+
+FRAME, BUSY = {"parts": {}}, {"wait": "busy"}
 
 
-def test_a_busy_server_has_further_sliders_wait_for_their_release(monkeypatch):
-    monkeypatch.setattr(live, "frame_of", lambda visit, *_: {"parts": visit, "slow": False})
+@pytest.fixture(autouse=True)
+def own_semaphore(monkeypatch):
+    monkeypatch.setattr(live, "_drawing", asyncio.Semaphore(2))  # one belongs to one loop
 
-    async def asking(*visits):
-        frames = await asyncio.gather(
-            *(live.frame_unless_busy(visit, {}, None) for visit in visits)
+
+def asked_together(*are_last):
+    async def asking():
+        return await asyncio.gather(
+            *(live.in_turn(lambda: FRAME, is_last=is_last) for is_last in are_last)
         )
-        return [(frame["parts"], frame["slow"]) for frame in frames]
 
-    assert asyncio.run(asking("a", "b", "c")) == [("a", False), ("b", False), (None, True)]
-    assert asyncio.run(asking("c")) == [("c", False)]
+    return run_apart(asking())
 
 
-def test_frames_give_way_to_pages_that_are_being_answered(monkeypatch):
-    monkeypatch.setattr(live, "frame_of", lambda visit, *_: {"parts": visit, "slow": False})
+def test_beyond_two_frames_at_once_only_the_last_of_a_move_is_drawn():
+    assert asked_together(False, False, False, True) == [FRAME, FRAME, BUSY, FRAME]
+    assert asked_together(False) == [FRAME]
+
+
+def test_only_the_last_frame_passes_pages_that_are_being_answered(monkeypatch):
     monkeypatch.setattr(live, "queue_length", lambda: 2)
-    assert asyncio.run(live.frame_unless_busy("a", {}, None)) == live.NO_FRAME
+    assert asked_together(False, True) == [BUSY, FRAME]
+
+
+def test_a_last_frame_that_has_waited_too_long_is_not_drawn(monkeypatch):
+    monkeypatch.setattr(live, "LONGEST_WAIT_SECONDS", -1)
+    assert asked_together(True) == [BUSY]

@@ -133,6 +133,14 @@ def test_a_bad_file_gets_one_sentence_and_the_app_stays_usable(content):
     assert charts(upload(app, csv_of(passengers())))
 
 
+@pytest.mark.parametrize(("tab", "has_slider"), [("predictions", True), ("path", False)])
+def test_a_threshold_is_named_as_also_applied_only_where_it_has_no_slider(tab, has_slider):
+    app = opened("regularization", tab=tab, threshold="0.4")
+    is_named = any(button.label.startswith("Threshold") for button in app.button)
+    assert ("threshold" in sliders(app), is_named) == (has_slider, not has_slider)
+    assert sum("Also applied" in each.value for each in app.caption) == is_named
+
+
 def test_a_continuous_target_is_cut_with_one_click():
     app = upload(opened("logistic"), csv_of(passengers()))
     assert app.selectbox("target").value == "Survived"

@@ -15,6 +15,7 @@ from urllib.request import urlopen
 from logitlab.catalog import PAGES
 
 ROOT = Path(__file__).resolve().parents[2]
+LOGITLAB = (sys.executable, "-m", "logitlab")
 GROUPS = {str(tab.label): str(tab.heading) for page in PAGES.values() for tab in page.tabs.values()}
 # The shell is the same engine without the window's own pages, and takes a quarter less CPU.
 PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
@@ -114,7 +115,7 @@ def listening(command, port, **options):
 
 
 @contextmanager
-def app_server(command=(sys.executable, "-m", "logitlab"), cwd=ROOT, port=None, **environment):
+def app_server(command=LOGITLAB, cwd=ROOT, port=None, *, is_awaited=True, **environment):
     """Yields the address and the process. The store is off unless the caller sets one."""
     port = port or free_port()
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
@@ -123,8 +124,13 @@ def app_server(command=(sys.executable, "-m", "logitlab"), cwd=ROOT, port=None, 
         [*command, *options], port, cwd=cwd, env=env, stdout=subprocess.DEVNULL
     ) as process:
         address = f"http://127.0.0.1:{port}"
-        urlopen(f"{address}/_stcore/health", timeout=90).close()  # answered once the app is ready
+        if is_awaited:
+            wait_until_ready(address)
         yield address, process
+
+
+def wait_until_ready(address):
+    urlopen(f"{address}/_logitlab/ready", timeout=90).close()  # a bare page answers any path
 
 
 def launch(playwright, *flags):

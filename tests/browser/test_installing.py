@@ -82,10 +82,7 @@ def test_a_read_only_checkout_runs_as_community_cloud_runs_it(clean, visit, save
             path.chmod(mode & ~0o222)
         streamlit = Path(sysconfig.get_path("scripts"), "streamlit")
         command = [programs / "python", streamlit, "run", "streamlit_app.py"]
-        with app_server(command, checkout, **nowhere) as (
-            address,
-            _,
-        ):
+        with app_server(command, checkout, **nowhere) as (address, _):
             visitor = visit(address).open("boosting?data=dosage&tab=tree")
             assert "its gain is 1.333." in visitor.text
             visitor.upload(saved()).tab("Model").press("Check against XGBoost")

@@ -10,8 +10,8 @@ from urllib.request import Request, urlopen
 import pytest
 from plotly.offline import get_plotlyjs
 
-from logitlab.app.server.scripts import COMPILE_AT_ONCE, PLOTLY_ADDRESS
-from tests.browser.driving import ROOT, free_port, listening
+from logitlab.app.server.static_files import COMPILE_AT_ONCE, PLOTLY_ADDRESS
+from tests.browser.driving import ROOT, free_port, listening, wait_until_ready
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +44,7 @@ def test_a_browser_is_opened_at_the_app(started):
 
 
 def test_plotly_comes_early_secrets_set_the_limits_and_an_interrupt_ends_it(started, visit, saved):
+    wait_until_ready(started[0])
     visitor = visit(started[0]).open("logistic?data=iris")
     scripts = [url.rpartition("/")[2] for url in visitor.requests if ".js" in url]
     (plotly,) = (place for place, name in enumerate(scripts) if name.startswith("plotly"))

@@ -6,6 +6,8 @@ import pytest
 
 from tests.helpers import passengers
 
+CHART_TEXT = "document.querySelector('.lab-charts').charts.text"
+
 
 def wait_for_frames(visitor):
     visitor.page.wait_for_function(
@@ -107,6 +109,31 @@ def test_work_too_slow_to_follow_waits_for_the_release(visitor, saved):
     visitor.page.mouse.move(0, 0)
     visitor.page.mouse.up()
     assert visitor.settle().link["n_estimators"] == "1"
+
+
+@pytest.mark.parametrize("is_click", [False, True], ids=["dragged", "clicked"])
+def test_on_a_busy_server_the_picture_comes_ahead_of_the_page(visitor, is_click):
+    before, page, refusals = visitor.open("logistic").charts, visitor.page, []
+    page.route(
+        "**/_logitlab/frame",
+        lambda route: (
+            route.continue_() if route.request.post_data_json["last"] else refusals.append(route)
+        ),
+    )
+    text = page.evaluate(CHART_TEXT)
+    page.evaluate("void (WebSocket.prototype.send = () => {})")  # so the page is never answered
+    visitor.drag("lam", 0.7)
+    if is_click:  # it is over before the server has said that it is busy
+        page.mouse.up()
+    refusals.pop().fulfill(json={"wait": "busy"})
+    if not is_click:
+        page.get_by_text("The server is busy").wait_for()
+        assert visitor.charts == before
+        page.mouse.up()
+    page.wait_for_function(f"before => {CHART_TEXT} !== before", arg=text)
+    assert visitor.link["lam"] == "0"
+    shown, early = visitor.slider("lam").get_attribute("aria-valuetext"), visitor.charts
+    assert visitor.open(f"logistic?lam={shown}").charts == early
 
 
 def test_frames_go_only_to_the_browser_with_the_token_and_within_the_settings_range(visitor):

@@ -32,6 +32,19 @@ def test_results_are_bounded_in_bytes_unless_a_visit_holds_them():
     assert held[0].size > 100e6
 
 
+def test_before_large_work_an_earlier_run_loses_only_large_results_that_this_one_has_not_used():
+    megabytes = cache.cached(lambda count: np.zeros(count * 125_000))
+    with jobs.job(held=(earlier := [])):
+        megabytes(1), megabytes(70), megabytes(80)
+    cache.forget_unheld()
+    with jobs.job(held=[], replaces=earlier):
+        megabytes(80)
+        jobs.claim_memory(jobs.LARGE_BYTES / 2)
+        assert {entry.size // 10**6 for entry in earlier} == {1, 70, 80}
+        jobs.claim_memory(2 * jobs.LARGE_BYTES)
+    assert [cache.is_cached(megabytes, count) for count in (1, 70, 80)] == [True, False, True]
+
+
 def test_one_changed_byte_is_another_file():
     middle = cache.cached(lambda file: file.content[500_000])
     content = bytearray(10**6)
@@ -114,3 +127,12 @@ def test_one_callers_refusal_is_not_anothers():
         willing = pool.submit(call, 200)
     assert isinstance(unwilling.exception(), jobs.LongWorkError)
     assert willing.result() == "done"
+
+
+def test_a_job_lets_go_of_one_kind_of_large_result():
+    made = cache.cached(lambda kind: kind(10**8))
+    with jobs.job(held=[]):
+        made(bytes), made(bytearray)
+        with jobs.job(held=[]):
+            jobs.let_go(bytes)
+        assert (cache.is_cached(made, bytes), cache.is_cached(made, bytearray)) == (False, True)

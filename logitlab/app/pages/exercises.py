@@ -7,7 +7,7 @@ from html import escape
 import streamlit as st
 
 from logitlab.app import browser
-from logitlab.app.assets import asset, styles
+from logitlab.app.assets import WEB, asset
 from logitlab.app.embedding import is_embedded
 from logitlab.app.internals import batching
 from logitlab.app.panels.export import download_button
@@ -37,7 +37,6 @@ from logitlab.kit.page_model import Download
 from logitlab.text.message import say, sentences
 from logitlab.visit.address import arrive
 
-STYLES = styles("exercises.css")
 SCRIPT = f"<script>{asset('exercises.js')}</script>"
 SEED_BOX = "exercise_seed"
 
@@ -54,7 +53,7 @@ def show_exercises() -> None:
     session = current_session()
     with batching():
         bar = start_page(TITLE)
-        st.html(STYLES)
+        st.html(WEB / "exercises.css")
         arrive(session.lab, None, {})
         session.reset(Drawn)
         progress = session.part(ExerciseProgress)

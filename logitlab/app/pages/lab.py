@@ -153,11 +153,13 @@ def draw_tab(scene: Scene, side: DeltaGenerator, stage: DeltaGenerator, *, has_t
     """Draws the open tab's controls and view. `has_tabs` offers the others of its group."""
     subject, page = subject_of(scene), scene.page
     name = scene.settings[page.tab]
-    with side:
-        if scene.study:
-            _adjustments(adjustments(page, scene.study, name))
-        elif scene.table and not scene.model:
-            _adjustments(possible_obstacles(scene.settings))
+    also = side.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="also")
+    applied = adjustments(page, scene.study, name) if scene.study else []
+    if scene.table and not (scene.study or scene.model):
+        applied = possible_obstacles(scene.settings)
+    # Only the tab's controls show whether the threshold is in sight, and they may wait for a fit.
+    early = [each for each in applied if each.setting is not S.THRESHOLD]
+    _draw_adjustments(also, early, is_first=True)
     if subject is None:
         return
     with side:
@@ -184,6 +186,8 @@ def draw_tab(scene: Scene, side: DeltaGenerator, stage: DeltaGenerator, *, has_t
         place = between if tab.acts_early else stage
         with place.container(horizontal=True, vertical_alignment="bottom", key="actions"):
             draw_controls(tab.actions(subject))
+    if S.THRESHOLD not in drawn().settings:
+        _draw_adjustments(also, [each for each in applied if each not in early], is_first=not early)
     with side:
         draw_guide()
 
@@ -218,9 +222,9 @@ def _model_controls(page: Page[Any], name: str, study: AnyStudy) -> list[Control
     return [Fold(key="tuning", label=say("Model settings"), help=help, content=lambda: controls)]
 
 
-def _adjustments(found: list[Adjustment]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="also"):
-        if found:
+def _draw_adjustments(place: DeltaGenerator, found: list[Adjustment], *, is_first: bool) -> None:
+    with place:
+        if found and is_first:
             st.caption(literal(say("Also applied:")), width="content")
         for each in found:
             label = literal(verbatim("{setting} ✕", setting=each.text))

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from logitlab.app import browser
-from logitlab.app.assets import styles
+from logitlab.app.assets import WEB
 from logitlab.app.embedding import is_embedded
 from logitlab.app.internals import came_from_history
 from logitlab.app.pages.lab import draw_tab, explain_missing_study
@@ -52,7 +52,6 @@ from logitlab.visit.progress import Playing
 from logitlab.visit.scene import Scene, offers_on
 
 EXERCISES = SECTIONS.get("exercises")
-STYLES = styles("learn.css")
 OWN_LESSON = say("A lesson of your own, from these stops and from any view that you keep.")
 CHOOSE_AGAIN = say("So no row is shown. To choose one, open the view in the lab.")
 WHOLE_LIST = say("The whole list →")
@@ -61,7 +60,7 @@ WHOLE_LIST = say("The whole list →")
 def show_lessons() -> None:
     session, progress = current_session(), current_session().learning
     with running(LEARN.title, in_lesson=True) as bar:
-        st.html(STYLES)
+        st.html(WEB / "learn.css")
         take_upload()
         progress.arrive(session.lab, browser.address(), from_history=came_from_history())
         if (playing := progress.playing) is None:

@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from logitlab.app.assets import asset
 from logitlab.app.embedding import is_embedded
 from logitlab.app.panels.data import uploader
 from logitlab.app.panels.keep import change_list, link_to_own_list
@@ -15,6 +14,7 @@ from logitlab.app.running import draw_link, explaining_refusals, go_to_learn
 from logitlab.app.server import live
 from logitlab.app.session import component_value, current_session
 from logitlab.app.text import caption, draw_title, literal, warn
+from logitlab.app.widgets.drawing import list_editor_component
 from logitlab.features.lessons.page import COURSE
 from logitlab.features.lessons.stop import Lesson
 from logitlab.sharing.links import FILE_PARAMETERS, stored_in
@@ -47,10 +47,6 @@ EDITOR_WORDS = {
     "down": say("Move down"),
     "remove": say("Remove"),
 }
-
-_editor = st.components.v2.component(
-    "logitlab_list_editor", js=live.SCRIPT + asset("list_editor.js"), isolate_styles=False
-)
 
 
 def draw_outline(
@@ -206,7 +202,9 @@ def _edit(playlist: Playlist, notes: dict[int, Message]) -> None:
         "token": session.token,
         "applied": session.part(live.DraggableControls).applied,
     }
-    result = _editor(key=EDITOR, data=data, on_edit_change=_apply_edit, on_open_change=lambda: None)
+    result = list_editor_component(
+        key=EDITOR, data=data, on_edit_change=_apply_edit, on_open_change=lambda: None
+    )
     if result.open in range(1, len(playlist.items) + 1):
         go_to_learn(session.learning.link_to(int(result.open)))
 

@@ -16,7 +16,6 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from logitlab.app.assets import asset
 from logitlab.app.presenting import shown_parts
 from logitlab.app.server import sessions
 from logitlab.app.server.routes import FRAME_ROUTE
@@ -32,12 +31,12 @@ from logitlab.visit.scene import Scene, Shown
 from logitlab.visit.visit import Visit
 
 SLOWEST_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 2  # for a turn; by then the run of the page is as likely to answer
 BUSY_RUNS = 2  # of pages; a frame would delay their answers
 LONGEST_REQUEST = 1000
-NO_FRAME = {"parts": None, "slow": True}
-SCRIPT = asset("live.js")
-# What a slider says when it gets no frames, by live.js's name for the cause.
+# What a slider says when it gets no more frames, by the answer's `wait`.
 WAITING = {
+    "busy": say("The server is busy, so the result updates when you release the slider."),
     "slow": say("This takes a while, so the result updates when you release the slider."),
     "unreachable": say(
         "Live updates are not getting through, so the result updates when you release the slider."
@@ -45,6 +44,7 @@ WAITING = {
 }
 
 Showing = Callable[[Scene], dict[str, Shown]]
+Frame = dict[str, Any]  # it may have the `parts` as HTML, and a reason to `wait` for the release
 
 # More frames at once would only slow each other, and the pages that others are waiting for.
 _drawing = asyncio.Semaphore(2)
@@ -88,20 +88,26 @@ async def answer_frame(request: Request) -> Response:
     except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
         return Response(status_code=400)
     with speaking(translations(session.language)):  # the pool's thread gets a copy of this context
-        return JSONResponse(
-            await frame_unless_busy(session.visit, changes, partial(shown_parts, session))
-        )
+        draw = partial(frame_of, session.visit, changes, partial(shown_parts, session))
+        return JSONResponse(await in_turn(draw, is_last=asked.get("last") is True))
 
 
-async def frame_unless_busy(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
-    if _drawing.locked() or queue_length() >= BUSY_RUNS:
-        return NO_FRAME
+async def in_turn(draw: Callable[[], Frame], *, is_last: bool) -> Frame:
+    """The frame; but a busy server draws only the last of a move.
+
+    That one passes the queue of pages' runs, where the move's own may wait for seconds.
+    """
+    if not is_last and (_drawing.locked() or queue_length() >= BUSY_RUNS):
+        return {"wait": "busy"}
+    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
     async with _drawing:
-        return await run_in_threadpool(frame_of, visit, changes, shown)
+        if time.monotonic() > deadline:
+            return {"wait": "busy"}
+        return await run_in_threadpool(draw)
 
 
-def frame_of(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
-    """The view's HTML under these changes. `slow` tells the slider to wait for its release."""
+def frame_of(visit: Visit, changes: Changes, shown: Showing) -> Frame:
+    """The view's HTML under these changes, unless that takes too long."""
     deadline = time.monotonic() + SLOWEST_SECONDS
 
     def watcher(*_: object) -> None:
@@ -115,9 +121,9 @@ def frame_of(visit: Visit, changes: Changes, shown: Showing) -> dict[str, Any]:
                 raise scene.refusal
             parts = shown(scene)
     except (_TooSlowError, LongWorkError, MemoryError):
-        return NO_FRAME
+        return {"wait": "slow"}
     except DataError as error:
         html = {"picture": html_of([Words(error.message, "warning")]), "rest": html_of([])}
-        return {"parts": html, "slow": False}
+        return {"parts": html}
     html = {name: part.html for name, part in parts.items()}
-    return {"parts": html, "slow": time.monotonic() > deadline}
+    return {"parts": html, "wait": "slow" if time.monotonic() > deadline else None}

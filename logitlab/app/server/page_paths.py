@@ -8,7 +8,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from logitlab.app.server.routes import full_path
-from logitlab.app.server.scripts import PLOTLY_ADDRESS
+from logitlab.app.server.static_files import PLOTLY_ADDRESS
 from logitlab.catalog import PAGES, SECTIONS
 from logitlab.features.lessons.page import LEARN
 

@@ -1,10 +1,10 @@
-"""The lifespan, routes and middleware that `st.App` is given.
+"""The routes and middleware that `st.App` is given.
 
 Each imports its handler when it is first called. The rest of the app cannot be imported until
 Streamlit has a runtime for our components, and has put its secrets into the environment.
 """
 
-from contextlib import AbstractAsyncContextManager
+import asyncio
 
 import streamlit as st
 from starlette.datastructures import Headers
@@ -14,22 +14,18 @@ from starlette.responses import Response
 from starlette.routing import Match, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from logitlab.app.server import scripts
-from logitlab.launch import import_app
+from logitlab.app.server import static_files
 
 FRAME_ROUTE = "_logitlab/frame"
 RESERVED_FOLDERS = {"_stcore", "app", "auth", "component", "media", "static"}  # Streamlit's
 
-
-def lifespan(_: st.App) -> AbstractAsyncContextManager[None]:
-    print("  Preparing the app...", flush=True)
-    serving: AbstractAsyncContextManager[None] = import_app("logitlab.app.server.startup").serving()
-    return serving
+app_is_ready = asyncio.Event()  # until startup.py sets it, only files and the health check are sent
 
 
 def routes() -> list[Route]:
     return [
-        Route(full_path(scripts.PLOTLY_ROUTE), scripts.plotly_script),
+        Route(full_path(static_files.PLOTLY_ROUTE), static_files.plotly_script),
+        Route(full_path("_logitlab/ready"), _ready),
         Route(full_path(FRAME_ROUTE), _frame, methods=["POST"]),
         Route(full_path("_logitlab/leaving/{token}"), _leaving, methods=["POST"]),
         _BelowPageRoute(full_path("{page}/{below:path}"), _below_page),
@@ -40,6 +36,11 @@ def full_path(route: str = "") -> str:
     """The route's path beneath `server.baseUrlPath`, which Streamlit adds only to its own."""
     parts = (st.get_option("server.baseUrlPath").strip("/"), route)
     return "".join(f"/{part}" for part in parts if part)
+
+
+async def _ready(_: Request) -> Response:
+    await app_is_ready.wait()
+    return Response("ok")
 
 
 async def _frame(request: Request) -> Response:
@@ -56,6 +57,7 @@ async def _leaving(request: Request) -> Response:
 
 
 async def _below_page(request: Request) -> Response:
+    await app_is_ready.wait()
     from logitlab.app.server.page_paths import redirect_to_page
 
     return redirect_to_page(request)
@@ -77,6 +79,10 @@ class _BelowPageRoute(Route):
 
 def _around_streamlit(app: ASGIApp) -> ASGIApp:
     async def middleware(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") in ("GET", "HEAD") and not app_is_ready.is_set():
+            return await static_files.caching_files(app)(scope, receive, send)
+        if scope["type"] != "lifespan":
+            await app_is_ready.wait()
         if scope["type"] != "http":
             return await app(scope, receive, send)
         from logitlab.app.server.page_paths import preloading_plotly
@@ -84,7 +90,7 @@ def _around_streamlit(app: ASGIApp) -> ASGIApp:
 
         if scope["method"] == "PUT":
             return await within_limits(app)(scope, receive, send)
-        return await scripts.caching_scripts(preloading_plotly(app))(scope, receive, send)
+        return await static_files.caching_files(preloading_plotly(app))(scope, receive, send)
 
     return middleware
 

@@ -41,6 +41,7 @@ class Uploads:
 
     unread: File | None = None  # the data that was uploaded last, until a run has read it
     last_id: str = ""  # of that data
+    keys: set[str] = field(default_factory=set)  # of the uploaders that Streamlit knows
     shown_ids: set[str] = field(default_factory=set)  # of the files that uploaders show
     refused_with: int | None = None  # a status in `REFUSALS`, until the page has explained it
     generation: int = 0  # a part of each uploader's key, since only a new key empties one
@@ -102,6 +103,7 @@ def file_input(
 
     Any ending is let in: the content says what a file is, and a refusal what to do about it.
     """
+    uploads().keys.add(key)
     upload = st.file_uploader(
         literal(label), key=key, on_change=on_change, max_upload_size=sizes.MEGABYTES.value
     )
@@ -123,6 +125,8 @@ def report_refused_upload() -> None:
 
 def drop_hidden_uploads() -> None:
     """Drops Streamlit's copies of files whose uploader has gone. The visit keeps what it needs."""
-    shown = {each.file_id for each in st.session_state.values() if isinstance(each, UploadedFile)}
-    internals.remove_uploads(uploads().shown_ids - shown)
-    uploads().shown_ids = shown
+    state = uploads()
+    values = {key: st.session_state[key] for key in state.keys if key in st.session_state}
+    shown = {each.file_id for each in values.values() if isinstance(each, UploadedFile)}
+    internals.remove_uploads(state.shown_ids - shown)
+    state.keys, state.shown_ids = set(values), shown

@@ -1,5 +1,5 @@
 // The editor of the visitor's list. An edit shows at once, and the whole list is sent after it, so
-// that quick edits never wait for the server. It shares a module with live.js.
+// that quick edits never wait for the server. widgets/drawing.py joins it to live.js.
 
 const TYPING_PAUSE_MS = 400;
 const ROW = `<input name="position" inputmode="numeric" autocomplete="off"><input name="title" autocomplete="off">
@@ -102,7 +102,7 @@ function buildEditor(parent) {
   return editor;
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+function drawListEditor({ parentElement, data, setTriggerValue }) {
   const editor = parentElement.querySelector(":scope > .lab-list")?.editor ?? buildEditor(parentElement);
   const isSameLanguage = editor.data?.labels.list === data.labels.list;
   Object.assign(editor, { data, trigger: setTriggerValue });

@@ -7,18 +7,31 @@ const LAG_MS = 150; // by which the part under the picture may trail it, while f
 
 function showFrameOf(mover, value) {
   live.moving = mover;
-  live.wanted = { mover, value };
+  mover.value = value;
+  live.wanted = mover;
   if (!live.asking) drawFrames();
 }
 
 // Ends a move. `send(stamp)` tells Streamlit, whose answer carries the stamp.
 function letGo(mover, send) {
-  live.moving = live.wanted = null;
-  mover.waits = false;
+  const wasTurnedAway = mover.waits === "busy";
+  live.released = live.moving === mover ? mover : null;
+  live.moving = live.wanted = mover.waits = null;
   mover.sent = live.sent = Math.max(Date.now(), live.sent + 1);
   live.unanswered.set(mover, send);
   send(mover.sent);
   window.labClicks?.countEdit();
+  if (wasTurnedAway) drawLastFrame();
+}
+
+// On a busy server the move's last frame comes long before Streamlit's answer.
+async function drawLastFrame() {
+  const { released: mover, sent, view } = live;
+  live.released = null;
+  if (!mover) return;
+  const { parts = {} } = await fetchFrame(mover, true);
+  if (live.moving || live.sent !== sent || live.view !== view || live.applied >= sent) return;
+  for (const [name, html] of Object.entries(parts)) live.parts[name]?.(html);
 }
 
 // Streamlit drops what is sent while the connection is down. Called once the server has caught up.
@@ -55,17 +68,20 @@ async function drawFrames() {
 
 // Promises the parts' HTML. With no frame it has neither; if the move is over, `rest` is null.
 function requestFrame() {
-  const { mover, value } = live.wanted ?? {};
+  const mover = live.wanted;
   live.wanted = null;
   if (!mover || mover.waits) return null;
   const { sent, view } = live;
-  const { key, token, route } = mover.data;
-  return fetch(route, { method: "POST", body: JSON.stringify({ token, key, value }), signal: AbortSignal.timeout(TIMEOUT_MS) })
+  return fetchFrame(mover).then(({ parts, wait }) => {
+    if (wait === "busy" && !live.moving) drawLastFrame();
+    if (live.moving !== mover || live.sent !== sent || live.view !== view) return { rest: null };
+    if (wait) (mover.waits = wait), mover.onWaiting?.(wait);
+    return parts ?? {};
+  });
+}
+
+function fetchFrame({ data: { key, token, route }, value }, last = false) {
+  return fetch(route, { method: "POST", body: JSON.stringify({ token, key, value, last }), signal: AbortSignal.timeout(TIMEOUT_MS) })
     .then((answer) => (answer.ok ? answer.json() : Promise.reject()))
-    .catch(() => ({ unreachable: true }))
-    .then(({ parts, slow, unreachable }) => {
-      if (live.moving !== mover || live.sent !== sent || live.view !== view) return { rest: null };
-      if (slow || unreachable) (mover.waits = true), mover.onWaiting?.(slow ? "slow" : "unreachable");
-      return parts ?? {};
-    });
+    .catch(() => ({ wait: "unreachable" }));
 }

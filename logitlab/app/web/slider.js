@@ -1,9 +1,9 @@
-// A slider with a box to type in, which tells Streamlit its value only when it is let go. It shares
-// a module with live.js.
+// A slider with a box to type in, which tells Streamlit its value only when it is let go.
+// widgets/drawing.py joins it to live.js.
 
 const KEY_PAUSE_MS = 250;
 
-function build(parent) {
+function buildSlider(parent) {
   const host = parent.appendChild(document.createElement("div"));
   host.className = "lab-slider";
   host.innerHTML = `<span></span><input type="text" autocomplete="off">
@@ -53,8 +53,8 @@ function commit(slider, move) {
   letGo(slider, (stamp) => slider.send({ ...move, stamp }));
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
-  const slider = parentElement.querySelector(":scope > .lab-slider")?.slider ?? build(parentElement);
+function drawSlider({ parentElement, data, setTriggerValue }) {
+  const slider = parentElement.querySelector(":scope > .lab-slider")?.slider ?? buildSlider(parentElement);
   const { label, box, range } = slider;
   slider.send = (move) => setTriggerValue("move", move);
   if (live.moving === slider || isOutdated(data.applied, slider.sent)) return;

@@ -1,5 +1,5 @@
-// Draws one part of the open tab: what Streamlit sends, or a frame. It shares a module with live.js,
-// columns.js and the scripts of kit/html/.
+// Draws one part of the open tab: what Streamlit sends, or a frame. widgets/drawing.py joins it to
+// the scripts that it calls.
 
 function plotlyFrom(path) {
   return (window.plotlyLoading ??= new Promise((resolve, reject) => {
@@ -19,7 +19,7 @@ function freeRemovedCharts(host) {
   host.querySelectorAll("[role=figure]").forEach((plot) => plots.add(plot));
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+function drawView({ parentElement, data, setTriggerValue }) {
   const host = parentElement.querySelector(":scope > .lab-view") ?? parentElement.appendChild(document.createElement("div"));
   host.className = `lab-view ${data.part}`;
   host.dataset.fileName = data.file_name;
@@ -37,7 +37,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     freeRemovedCharts(host);
   };
   live.parts[data.part] = (html) => window.plotlyReady && host.isConnected && draw(html);
-  live.view = data.view;
+  Object.assign(live, { view: data.view, applied: data.applied });
   if (live.moving && !live.moving.host.isConnected) live.moving = null;
   if (host.view === data.view && (live.moving || isOutdated(data.applied, live.sent))) return;
   if (window.plotlyReady) return draw(data.html);

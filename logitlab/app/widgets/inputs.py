@@ -11,10 +11,10 @@ from typing import Any, assert_never
 
 import streamlit as st
 
-from logitlab.app.assets import asset
 from logitlab.app.server import live
 from logitlab.app.session import choose_if_possible, component_value, current_session
 from logitlab.app.text import literal
+from logitlab.app.widgets.drawing import slider_component
 from logitlab.app.widgets.state import Appearances, Screens, drawn, seen_screen
 from logitlab.kit.charts.labels import text_width
 from logitlab.kit.controls import (
@@ -37,13 +37,6 @@ from logitlab.text.escaping import isolated
 from logitlab.text.languages import translations
 from logitlab.text.message import say, speaking
 
-_component = st.components.v2.component(
-    "logitlab_slider",
-    js=live.SCRIPT + asset("slider.js"),
-    isolate_styles=False,
-)
-
-
 # In pixels. layout.css gives a wide menu a row of its own.
 HALF_A_ROW, WIDE_MENU = 100, 260
 
@@ -58,7 +51,7 @@ def draw_slider(slider: Slider | Stops) -> None:
         **live.mover(bound.key, partial(moved_changes, slider)),
         **_scale(slider),
     }
-    _component(key=bound.key, data=data, on_move_change=partial(_moved, slider))
+    slider_component(key=bound.key, data=data, on_move_change=partial(_moved, slider))
 
 
 def _scale(slider: Slider | Stops) -> dict[str, Any]:

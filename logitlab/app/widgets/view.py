@@ -3,29 +3,20 @@
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
-from logitlab.app.assets import asset
 from logitlab.app.presenting import shown_parts
 from logitlab.app.server import live
-from logitlab.app.server.scripts import PLOTLY_ADDRESS
+from logitlab.app.server.static_files import PLOTLY_ADDRESS
 from logitlab.app.session import choose, choose_if_possible, component_value, current_session
+from logitlab.app.widgets.drawing import view_component
 from logitlab.app.widgets.state import drawn
 from logitlab.features.surface.controls_view import gesture_changes
 from logitlab.kit.blocks import Click
-from logitlab.kit.html.markup import view_script
 from logitlab.kit.setting_types import Changes
 from logitlab.text.escaping import named_after
 from logitlab.text.message import say
 from logitlab.visit.column_edits import ColumnEdits
 from logitlab.visit.scene import Scene, Shown
 from logitlab.visit.visit import Visit
-
-_component = st.components.v2.component(
-    "logitlab_view",
-    js=view_script() + live.SCRIPT + asset("columns.js") + asset("view.js"),
-    isolate_styles=False,
-)
 
 
 def draw_view(scene: Scene) -> None:
@@ -44,7 +35,7 @@ def draw_view(scene: Scene) -> None:
             "plotly": PLOTLY_ADDRESS,
             "failure": str(say("The chart library could not be loaded; reload the page.")),
         }
-        _component(key=part, data=data, on_event_change=partial(_on_event, part, shown))
+        view_component(key=part, data=data, on_event_change=partial(_on_event, part, shown))
 
 
 def _view_name(scene: Scene) -> str:

@@ -38,6 +38,7 @@ from logitlab.text.message import say
 
 # These have no field of the same name and meaning in BoostingParams.
 _CONVERTED_SETTINGS = (FIRST_LEAF, EARLY_STOPPING_ROUNDS, VALIDATION_FRACTION)
+HUGE_MATRIX_BYTES = 300e6  # beside a fold's of this size, the whole data's is not kept
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,8 @@ class RefittableTrees(BoostedModel):
     def refit(self, data: Dataset) -> "RefittableTrees":
         params = replace(self.options.params, tree_method="exact" if self.edges is None else "hist")
         options = replace(self.options, params=params)
+        if self.schema.matrix_bytes(len(data.train)) > HUGE_MATRIX_BYTES:
+            jobs.let_go(TreeRows)
         grown = _split_rows(data, options.validation_fraction, self.schema)
         fit = _fit(data, grown, options, self.edges)
         return replace(self, key=f"{data.key} refit {options}", ensemble=fit)

@@ -14,6 +14,7 @@ function drawCharts(host, text, send = () => {}) {
   const charts = (host.charts ??= setUp(host));
   charts.send = send;
   charts.isStale ||= charts.text !== text;
+  if (charts.keptRoom && !charts.isStale && !window.labLive?.moving) paint(charts);
   charts.text = text;
   if (!charts.isStale) return;
   if (charts.isInSight || !charts.spec || !window.labLive?.moving) load(charts);
@@ -55,13 +56,17 @@ function load(charts) {
   const { host, slider, panels } = charts;
   const spec = (charts.spec = JSON.parse(charts.text));
   charts.isStale = false;
-  const style = getComputedStyle(host);
-  charts.paper = style.getPropertyValue("--st-background-color").trim() || "white";
-  recolour([spec.figures, spec.wholes], { [spec.ink]: style.color, [spec.paper]: charts.paper });
-  charts.button.textContent = charts.timer ? spec.words.pause : spec.words.play;
+  // Reading a style or a size lays the page out, so a move's frames keep those that they have.
+  const isFrame = window.labLive?.moving && charts.room && panels.children.length === spec.figures.length;
+  if (!isFrame) {
+    const style = getComputedStyle(host);
+    [charts.ink, charts.paper] = [style.color, style.getPropertyValue("--st-background-color").trim() || "white"];
+  }
+  recolour([spec.figures, spec.wholes], { [spec.ink]: charts.ink, [spec.paper]: charts.paper });
   charts.player.hidden = !spec.player;
   charts.caption.hidden = !spec.player?.captions.length;
   if (spec.player) {
+    charts.button.textContent = charts.timer ? spec.words.pause : spec.words.play;
     slider.max = spec.player.values.length - 1;
     slider.ariaLabel = spec.player.label;
     // The answer to our own report must not pull back a slider that has moved on since.
@@ -77,7 +82,7 @@ function load(charts) {
   while (panels.children.length < spec.figures.length) {
     panels.insertAdjacentHTML("beforeend", '<div class="panel"><div role="figure"></div></div>');
   }
-  paint(charts);
+  paint(charts, isFrame);
 }
 
 // Replaces colours in place, only in colour attributes and never in users' text.
@@ -89,17 +94,22 @@ function recolour(item, colours, within = "") {
   }
 }
 
-function paint(charts) {
+// With `keepsRoom` it measures nothing, and the move's end paints again.
+function paint(charts, keepsRoom = false) {
   const { spec, slider, panels } = charts;
-  charts.width = charts.host.clientWidth;
+  charts.keptRoom = keepsRoom;
+  if (!keepsRoom) charts.width = charts.host.clientWidth;
   if (!charts.width) return;
   if (spec.player) {
     charts.label.value = `${spec.player.label}: ${spec.player.values[slider.value]}`;
     slider.ariaValueText = charts.label.value;
     charts.caption.firstChild.textContent = spec.player.captions[slider.value];
   }
-  charts.type = parseFloat(getComputedStyle(charts.host).getPropertyValue("--chart-type"));
-  const room = charts.type ? arrangeMagnified(charts) : arrange(charts);
+  if (!keepsRoom) {
+    charts.type = parseFloat(getComputedStyle(charts.host).getPropertyValue("--chart-type"));
+    charts.room = charts.type ? arrangeMagnified(charts) : arrange(charts);
+  }
+  const { room } = charts;
   spec.figures.forEach((figure, i) => paintFigure(charts, panels.children[i].firstChild, fitted(figure, room), room.zoom ?? 1));
 }
 

@@ -41,6 +41,7 @@ from logitlab.text.message import Message, Phrase, say, spoken
 from logitlab.text.numbers import UNDEFINED, number
 from logitlab.text.table import Cell, PaperTable, TextTable
 
+BLOCK_STYLES = Path(__file__).with_name("blocks.css")
 LONG_TABLE, MOST_ROWS = 40, 500
 LONGEST_CELL = 300
 # For charts.js, which fills in the names between braces.
@@ -77,19 +78,15 @@ _templates = Environment(loader=PackageLoader("logitlab", ""), autoescape=True)
 
 
 @cache
-def web_file(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
-
-
-@cache
 def packed_plotly() -> str:
     """Plotly's script, gzipped and in base64."""
     return base64.b64encode(gzip.compress(get_plotlyjs().encode(), 6, mtime=0)).decode()
 
 
+@cache
 def view_script() -> str:
     parts = ("patching", "scaling", "editing", "charts", "blocks")
-    return "".join(web_file(f"{part}.js") for part in parts)
+    return "".join(BLOCK_STYLES.with_name(f"{part}.js").read_text("utf-8") for part in parts)
 
 
 def html_of(blocks: Iterable[Block], revision: str = "", *, is_moving: bool = False) -> str:
@@ -283,7 +280,7 @@ def document(template: str, **values: object) -> str:
     """Renders a template, given by its path in the package without `.html.jinja`."""
     return _templates.get_template(f"{template}.html.jinja").render(
         language=spoken(),
-        css=Markup(web_file("blocks.css")),
+        css=Markup(BLOCK_STYLES.read_text("utf-8")),
         script=Markup(view_script()),
         plotly=get_plotlyjs,
         **values,

@@ -1,6 +1,6 @@
-"""Serving Plotly's script, and a cache of compressed scripts in front of Streamlit.
+"""Serving Plotly's script, and a cache of compressed files in front of Streamlit.
 
-Streamlit reads each script from disk for every visitor and sends it whole. When a class arrives
+Streamlit reads each file from disk for every visitor and sends it whole. When a class arrives
 together, that takes longer than their pages do.
 """
 
@@ -19,21 +19,20 @@ PLOTLY_ADDRESS = f"{PLOTLY_ROUTE}?v={plotly.__version__}"  # so a browser may ke
 # Chromium then compiles Plotly on another thread, and not piece by piece while it draws a chart.
 COMPILE_AT_ONCE = "//# allFunctionsCalledOnLoad\n"
 HEADERS = {
-    "Content-Type": "text/javascript; charset=utf-8",
     "Cache-Control": "public, immutable, max-age=31536000",
     "Vary": "Accept-Encoding",
 }
 GZIP_HEADERS = HEADERS | {"Content-Encoding": "gzip"}
 GZIP_LEVEL = 5
-CACHE_BYTES = 10e6  # a script can be asked for under any number of paths
+CACHE_BYTES = 10e6  # a file can be asked for under any number of paths
 
-_cache: dict[str, bytes] = {}  # by path
+_cache: dict[str, tuple[bytes, str]] = {}  # by path: the gzipped content, and its type
 
 
 def plotly_script(request: Request) -> Response:
     if _accepts_gzip(request.scope):
-        return Response(compressed_plotly(), headers=GZIP_HEADERS)
-    return Response(get_plotlyjs(), headers=HEADERS)
+        return Response(compressed_plotly(), headers=GZIP_HEADERS, media_type="text/javascript")
+    return Response(get_plotlyjs(), headers=HEADERS, media_type="text/javascript")
 
 
 @cache
@@ -41,14 +40,14 @@ def compressed_plotly() -> bytes:
     return gzip.compress((COMPILE_AT_ONCE + get_plotlyjs()).encode(), GZIP_LEVEL)
 
 
-def caching_scripts(app: ASGIApp) -> ASGIApp:
-    """Middleware that keeps, gzipped, each script that `app` sends as immutable."""
+def caching_files(app: ASGIApp) -> ASGIApp:
+    """Middleware that keeps, gzipped, each file that `app` sends as immutable."""
 
     async def middleware(scope: Scope, receive: Receive, send: Send) -> None:
         path, held = scope["path"], list[Message]()
 
-        async def send_unless_script(message: Message) -> None:
-            if held or _starts_immutable_script(message):
+        async def send_unless_immutable(message: Message) -> None:
+            if held or _starts_immutable_file(message):
                 held.append(message)
             else:
                 await send(message)
@@ -56,12 +55,14 @@ def caching_scripts(app: ASGIApp) -> ASGIApp:
         if scope["method"] != "GET" or not _accepts_gzip(scope):
             return await app(scope, receive, send)
         if path not in _cache:
-            has_room = sum(map(len, _cache.values())) < CACHE_BYTES
-            await app(scope, receive, send_unless_script if has_room else send)
+            has_room = sum(len(content) for content, _ in _cache.values()) < CACHE_BYTES
+            await app(scope, receive, send_unless_immutable if has_room else send)
             if not held:
                 return None
-            _cache[path] = gzip.compress(b"".join(part["body"] for part in held[1:]), GZIP_LEVEL)
-        return await Response(_cache[path], headers=GZIP_HEADERS)(scope, receive, send)
+            packed = gzip.compress(b"".join(part["body"] for part in held[1:]), GZIP_LEVEL)
+            _cache[path] = packed, Headers(scope=held[0])["content-type"]
+        content, kind = _cache[path]
+        return await Response(content, headers=GZIP_HEADERS, media_type=kind)(scope, receive, send)
 
     return middleware
 
@@ -70,11 +71,11 @@ def _accepts_gzip(scope: Scope) -> bool:
     return "gzip" in Headers(scope=scope).get("accept-encoding", "")
 
 
-def _starts_immutable_script(message: Message) -> bool:
+def _starts_immutable_file(message: Message) -> bool:
     headers = Headers(raw=list(message.get("headers", ())))
     return (
         message.get("status") == 200
-        and "javascript" in headers.get("content-type", "")
+        and "content-type" in headers
         and "immutable" in headers.get("cache-control", "")
         and "content-encoding" not in headers
     )
