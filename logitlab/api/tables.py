@@ -7,7 +7,6 @@ from typing import cast
 import pandas as pd
 
 from logitlab.kit.blocks import Block, Charts, unfolded
-from logitlab.kit.charts.exports import tables_of
 from logitlab.text.message import Message, say
 from logitlab.text.numbers import Numeral, Tidied
 from logitlab.text.table import Cell, PaperTable, TextTable
@@ -21,7 +20,7 @@ def frames_in(blocks: Sequence[Block]) -> Iterator[pd.DataFrame]:
         if isinstance(block, TextTable):
             yield frame_of(block)
         elif isinstance(block, Charts):
-            yield from (frame_of(table) for each in block.figures for table in tables_of(each))
+            yield from (frame_of(table()) for each in block.figures for table in each.tables)
 
 
 def frame_of(table: TextTable) -> pd.DataFrame:

@@ -10,7 +10,6 @@ from markupsafe import Markup
 from logitlab.api.options import check_among, in_language
 from logitlab.api.tables import frames_in
 from logitlab.kit.blocks import Block, OnlyOffline, Words, charts_in, for_offline
-from logitlab.kit.charts.exports import whole_of
 from logitlab.kit.html.markup import document, html_of, packed_plotly
 from logitlab.text.message import Message, say, spoken
 
@@ -33,7 +32,7 @@ class View:
         """Its charts, in the order in which they are drawn. A tree is whole, however deep."""
         drawn = (each for charts in charts_in(self._blocks) for each in charts.figures)
         with in_language(self._language):
-            return [go.Figure(whole_of(each) or each) for each in drawn]
+            return [(each.whole() if each.whole else each).to_plotly() for each in drawn]
 
     @property
     def tables(self) -> list[pd.DataFrame]:

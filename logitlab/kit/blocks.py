@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
-import plotly.graph_objects as go
-
+from logitlab.kit.charts.figure import Figure
 from logitlab.kit.controls import Offer
 from logitlab.kit.setting_types import Changes, Setting
 from logitlab.text.formula import Formula
@@ -47,13 +46,13 @@ class Player:
 class Charts:
     """Figures side by side, as far as each can be `narrowest` pixels wide."""
 
-    figures: Sequence[go.Figure]
+    figures: Sequence[Figure]
     on_click: Callable[[Click], Changes] | None = None
     player: Player | None = None
     narrowest: int = 330
     _: KW_ONLY
     # The figures for a report, if they need more to answer clicks without a server.
-    offline: Callable[[], Sequence[go.Figure]] | None = None
+    offline: Callable[[], Sequence[Figure]] | None = None
 
 
 @dataclass(frozen=True)
@@ -144,7 +143,7 @@ def method_fold(*notes: Message) -> list[Block]:
     return [Folded(say("How this is computed"), paragraphs)] if paragraphs else []
 
 
-def split_after_first_row(figures: Sequence[go.Figure], narrowest: int) -> list[Charts]:
+def split_after_first_row(figures: Sequence[Figure], narrowest: int) -> list[Charts]:
     """The figures as two blocks: the one row that fits the window, and then the others."""
     fitting = max(1, (PICTURE_WIDTH + GAP) // (narrowest + GAP))
     first = math.ceil(len(figures) / math.ceil(len(figures) / fitting))

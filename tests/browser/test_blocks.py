@@ -7,7 +7,7 @@ import pytest
 import streamlit
 
 from logitlab.kit.blocks import Words
-from logitlab.kit.html.markup import html_of, web_file
+from logitlab.kit.html.markup import BLOCK_STYLES, html_of
 from logitlab.text.formula import formula
 from logitlab.text.message import verbatim
 from logitlab.text.table import TextTable
@@ -34,7 +34,7 @@ def phone(browser):
     address = f"data:font/woff2;base64,{base64.b64encode(font.read_bytes()).decode()}"
     style = (
         f"@font-face {{ font-family: App; src: url({address}); font-weight: 200 900; }}"
-        f"body {{ margin: 13px; font-family: App; }} {web_file('blocks.css')}"
+        f"body {{ margin: 13px; font-family: App; }} {BLOCK_STYLES.read_text('utf-8')}"
     )
     with browser.new_page(viewport={"width": 360, "height": 800}) as page:
 

@@ -24,7 +24,7 @@ def test_moving_a_control_abandons_long_work(visitor, saved):
 
 
 def test_exports_download_and_the_report_opens_offline(visitor, visit, saved, tmp_path):
-    visitor.open("boosting").upload(saved(awkward_names()))
+    visitor.open("boosting?data=file&n_estimators=3").upload(saved(awkward_names()))
     visitor.page.locator(".js-plotly-plot").first.hover()
     assert visitor.download("Save as PNG").startswith(b"\x89PNG")
     assert b"<svg" in visitor.download("Save as SVG")[:100]

@@ -57,7 +57,7 @@ def test_each_driver_is_one_column_with_the_rates_of_all_rows(page):
 def test_the_page_effects_and_the_json_have_one_ranking(page):
     shown = study(page, CONTENT)
     named = summary_of(shown)["drivers"]
-    bars = charts_in(view(shown, "effects"))[0].figures[1].layout.yaxis.ticktext
+    bars = charts_in(view(shown, "effects"))[0].figures[1].to_plotly().layout.yaxis.ticktext
     assert [card.column for card in page_of(page).cards] == named == list(bars[: len(named)])
     assert sorted(named) == ["Age", "Fare", "Sex"]
 

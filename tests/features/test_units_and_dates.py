@@ -56,7 +56,9 @@ def test_no_view_shows_a_date_as_its_day_count(page):
     for tab in PAGES[page].tabs:
         blocks = view(shown, tab)
         figures = [each for b in blocks if isinstance(b, Charts) for each in b.figures]
-        for axis in (each.layout[name] for each in figures for name in ("xaxis", "yaxis")):
+        for axis in (
+            each.to_plotly().layout[name] for each in figures for name in ("xaxis", "yaxis")
+        ):
             if axis.title.text == "day":
                 assert all(re.match(r"20\d\d", text) for text in axis.ticktext), tab
             assert axis.title.text != "load", tab

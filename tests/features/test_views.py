@@ -2,7 +2,6 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 
 from logitlab.catalog import MODEL_PAGES, PAGES
@@ -55,7 +54,7 @@ def draws_something(figure):
     def finite(values):
         return values is not None and np.isfinite(np.array(values, dtype=float)).any()
 
-    return any(finite(trace.get("z", trace.get("y"))) for trace in figure._data)
+    return any(finite(trace.get("z", trace.get("y"))) for trace in figure.data)
 
 
 @pytest.mark.slow
@@ -97,7 +96,7 @@ def test_every_figure_is_valid_plotly_with_named_axes(page, chosen):
         {"geometry", "scores", "curves"} if chosen["data"] == "dosage" else set()
     ):
         for figure in figures_of(view(shown, tab)):
-            layout = go.Figure(figure._data, figure._layout).layout
+            layout = figure.to_plotly().layout
             assert all(
                 axis.title.text or axis.visible is False for axis in (layout.xaxis, layout.yaxis)
             )
@@ -164,7 +163,9 @@ def test_fifty_classes_are_usable():
     shown = study("multiclass", content, target="Survived", lam=0.01, iterations=10)
     assert all(len(figures_of(view(shown, tab))) <= 10 for tab in PAGES["multiclass"].tabs)
     points = [
-        t.marker for t in figures_of(view(shown))[0].data if (t.name or "").startswith("class ")
+        t.marker
+        for t in figures_of(view(shown))[0].to_plotly().data
+        if (t.name or "").startswith("class ")
     ]
     assert len({(marker.color, min(marker.symbol) % 100) for marker in points}) == 50
 

@@ -32,12 +32,15 @@ def test_a_label_that_two_lines_cannot_hold_keeps_both_ends():
 
 
 def test_many_rows_keep_their_labels_whole_on_one_line():
-    assert bar_figure([LONG] * 25, [1.0] * 25, "x", "y").layout.yaxis.ticktext[0] == LONG
+    assert (
+        bar_figure([LONG] * 25, [1.0] * 25, "x", "y").to_plotly().layout.yaxis.ticktext[0] == LONG
+    )
 
 
 def test_a_long_title_gets_room_for_its_second_line():
     short, long = (
-        figure([], "x", "y", title).layout for title in ("a", f"{LONG} against the rest")
+        figure([], "x", "y", title).to_plotly().layout
+        for title in ("a", f"{LONG} against the rest")
     )
     assert long.title.text.replace("<br>", " ").replace("= ", "=") == f"{LONG} against the rest"
     assert long.margin.t > short.margin.t
@@ -46,6 +49,8 @@ def test_a_long_title_gets_room_for_its_second_line():
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_waterfall_that_runs_one_way_gives_its_labels_the_room(sign):
     waterfall = Waterfall("Start", sign * 1.0, [("a", sign * 1.5), ("b", sign * 0.5)])
-    low, high = waterfall_figure(study("logistic").data, 1, waterfall, "").layout.xaxis.range
+    low, high = (
+        waterfall_figure(study("logistic").data, 1, waterfall, "").to_plotly().layout.xaxis.range
+    )
     assert low < 0 < high
     assert (max(sign * low, sign * high) - 3) / (high - low) > 0.3

@@ -47,7 +47,9 @@ def test_charts_have_the_marks_and_copied_tables_do_not():
     sexes = np.where(people["Sex"] == "male", MALE, "x")
     shown = study("logistic", csv_of({AGE: people["Fare"], SEX: sexes, "y": people["Survived"]}))
     waterfall = charts_in(view(shown, "row"))[0].figures[0]
-    assert any(marked(f"[{AGE}] = ") in tick for tick in waterfall.layout.yaxis.ticktext)
+    assert any(
+        marked(f"[{AGE}] = ") in tick for tick in waterfall.to_plotly().layout.yaxis.ticktext
+    )
     (table,) = (each for each in view(shown, "coefficients") if isinstance(each, PaperTable))
     assert f"<bdi>{AGE}</bdi>" in html_of([table])
     for copied in (tab_separated(table), pasteable_html(table)):

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import zip_longest
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.boosting.model import BoostedModel, surfaces_by_round
@@ -32,7 +31,7 @@ from logitlab.features.surface.outlines import plane_cut_by
 from logitlab.features.surface.surface_figure import surface_figure
 from logitlab.features.surface.surface_view import model_surface, surface_caption
 from logitlab.kit.blocks import Block, Charts, Folded, Player, Words, method_fold
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, with_table
 from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.theme import axis, dots, figure, part_lines
 from logitlab.kit.menus import cross_check
@@ -49,7 +48,7 @@ TUNING_ADVICE = say(
 )
 
 
-def rounds_figure(costs: Mapping[Part, Floats], rounds: Sequence[int] = ()) -> go.Figure:
+def rounds_figure(costs: Mapping[Part, Floats], rounds: Sequence[int] = ()) -> Figure:
     """The cost curves. With `rounds`, one animation frame marks each of them."""
     x = np.arange(float(max(map(len, costs.values()))))
     frames = [

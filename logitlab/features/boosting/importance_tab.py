@@ -66,7 +66,7 @@ def _shap_blocks(study: AnyStudy) -> list[Block]:
     bars = bar_figure(
         names, means[top].tolist(), size, say("Predictor"), say("Average size of the effect")
     )
-    bars.layout.height = swarm_height(len(top))
+    bars.layout["height"] = swarm_height(len(top))
     bees = swarm_figure(data, swarm, top, scale, say("Effect on each row"), swarm_limits(swarm))
     return [
         Words(_shap_lead(names[0], means[top[0]], model.several_classes), "lead"),

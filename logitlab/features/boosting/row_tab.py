@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-import plotly.graph_objects as go
-
 from core.boosting.trained import TrainedEnsemble
 from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.boosting.row_sum import RowSum, row_sum, tree_waterfall
@@ -32,6 +30,7 @@ from logitlab.features.one_row.picking import picked_row
 from logitlab.features.one_row.row_view import ROW_SETTINGS, logit_difference, waterfall_figure
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
+from logitlab.kit.charts.figure import Figure
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import threshold
 from logitlab.kit.page import Tab
@@ -101,7 +100,7 @@ def _total(data: Observations, label: int, summed: RowSum) -> Message:
     )
 
 
-def tree_by_tree_figure(data: Observations, label: int, summed: RowSum) -> go.Figure:
+def tree_by_tree_figure(data: Observations, label: int, summed: RowSum) -> Figure:
     title = say("Tree by tree, to {p}", p=percent(summed.additions[-1].probability))
     scale = say("Logit of {label}", label=data.titles[label]) if len(data.classes) > 2 else NOTHING
     return waterfall_figure(data, label, tree_waterfall(summed), title, scale)

@@ -84,7 +84,7 @@ def _new_row_step(study: Study, growth: Growth) -> list[Block]:
     )
     others = say("Its other predictors are at their median or most common value.")
     waterfall = tree_by_tree_figure(data, label, summed)
-    waterfall.layout.height = max(waterfall.layout.height, 300)
+    waterfall.layout["height"] = max(waterfall.layout["height"], 300)
     return [
         Words(lead, "lead"),
         Charts([path_figure(data, label, tree, leaf)]),
@@ -131,9 +131,11 @@ def _cover_step(study: Study, growth: Growth) -> list[Block]:
         say("The dashed line is the minimum"),
         [faded(MUTED, 0.4), *(MUTED if each else ACCENT for each in refused)],
     )
-    bars.layout.height = max(bars.layout.height, 330)
-    bars.layout.shapes = [rule(x=least, colour=INK, dash="dash")]
-    bars.layout.xaxis.range = [0, 1.15 * max(whole, least)]
+    bars.layout |= {
+        "height": max(bars.layout["height"], 330),
+        "shapes": [rule(x=least, colour=INK, dash="dash")],
+        "xaxis": bars.layout["xaxis"] | {"range": [0, 1.15 * max(whole, least)]},
+    }
     lines: list[list[Cell]] = [
         [
             name,

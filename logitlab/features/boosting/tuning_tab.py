@@ -7,7 +7,6 @@ from itertools import zip_longest
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from logitlab.features.boosting.settings import LEARNING_RATE, MAX_DEPTH, SCALE_POS_WEIGHT
 from logitlab.features.boosting.tuning import (
@@ -22,11 +21,10 @@ from logitlab.features.boosting.tuning import (
 from logitlab.features.evaluation.scores_view import how_folded
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Words, method_fold
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, Trace, with_table
 from logitlab.kit.charts.theme import (
     ACCENT,
     INK,
-    Trace,
     band,
     dots,
     faded,
@@ -55,7 +53,7 @@ TRIAL_HEADER = (
 )
 
 
-def _grid_figure(tuning: Tuning, sliders: Trial) -> go.Figure:
+def _grid_figure(tuning: Tuning, sliders: Trial) -> Figure:
     """The heatmap of depths and rates. A click reports the cell's place in `tuning.cells`."""
     best, shape = tuning.best, (len(tuning.depths), len(tuning.rates))
     excess = np.array([max(cell.cost - best.cost, 0.0) for cell in tuning.cells])
@@ -96,7 +94,7 @@ def _outline(tuning: Tuning, trial: Trial) -> dict[str, Any]:
     return {"type": "rect", "line": {"color": INK, "width": 2}, **corners}
 
 
-def _curves_figure(best: Trial, sliders: Trial) -> go.Figure:
+def _curves_figure(best: Trial, sliders: Trial) -> Figure:
     mean, error, own = best.costs.mean, best.costs.error, sliders.costs.mean[: sliders.rounds + 1]
     x = np.arange(float(len(mean)))
     traces: list[Trace] = [

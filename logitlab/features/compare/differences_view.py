@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-import plotly.graph_objects as go
-
 from core.weighted_statistics import cases_in
 from logitlab.features.compare.differences import Difference, Gaps, Measure, Predictions
 from logitlab.features.evaluation.evaluation_figure import MODEL_STYLES, UNIT, diagonal
@@ -11,6 +9,7 @@ from logitlab.features.evaluation.evaluation_tab import with_interval
 from logitlab.features.evaluation.scores import MOST_CURVES
 from logitlab.features.evaluation.scores_view import how_scored
 from logitlab.kit.blocks import Block
+from logitlab.kit.charts.figure import Figure
 from logitlab.kit.charts.theme import (
     MUTED,
     axis,
@@ -45,7 +44,7 @@ FEATURES_SHOWN = 8
 
 def difference_figure(
     data: Dataset, differences: Mapping[Measure, Difference], directions: Message
-) -> go.Figure:
+) -> Figure:
     """Each measure's paired difference with its interval, in the winner's colour."""
     traces, extent = [], 0.01
     for place, each in enumerate(differences.values()):
@@ -84,7 +83,7 @@ def scoring_notes(data: Dataset) -> Message:
     return sentences(*notes)
 
 
-def agreement_figure(data: Observations, gaps: Gaps, titles: Sequence[Phrase]) -> go.Figure:
+def agreement_figure(data: Observations, gaps: Gaps, titles: Sequence[Phrase]) -> Figure:
     """Each row's probability by the second model against that by the first."""
     title = say("Probability of the class on which the models differ most")
     if len(data.classes) == 2:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-import plotly.graph_objects as go
-
 from logitlab.features.boosting.row_tab import TREE_SHAP_NOTE
 from logitlab.features.compare.comparison import (
     MODEL_TITLES,
@@ -30,6 +28,7 @@ from logitlab.features.one_row.row_view import (
 from logitlab.features.one_row.waterfall import shap_waterfall
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Words, method_fold
+from logitlab.kit.charts.figure import Figure
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu
 from logitlab.kit.page import Tab
@@ -47,10 +46,10 @@ REFITS_NOTE = say(
 CLICK_TO_EXPLAIN = say("Click a point to see how each model explains it.")
 
 
-def _on_one_scale(figures: list[go.Figure]) -> list[go.Figure]:
-    lows, highs = zip(*(each.layout.xaxis.range for each in figures), strict=True)
+def _on_one_scale(figures: list[Figure]) -> list[Figure]:
+    lows, highs = zip(*(each.layout["xaxis"]["range"] for each in figures), strict=True)
     for each in figures:
-        each.layout.xaxis.range = [min(lows), max(highs)]
+        each.layout["xaxis"] = each.layout["xaxis"] | {"range": [min(lows), max(highs)]}
     return figures
 
 

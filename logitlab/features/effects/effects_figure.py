@@ -5,13 +5,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.effects.drivers import ColumnRanking
 from logitlab.features.effects.partial_dependence import Curve, Effect
 from logitlab.kit.charts.bars import rows_figure
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, Trace, with_table
 from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
@@ -19,7 +18,6 @@ from logitlab.kit.charts.theme import (
     COLOURS,
     INK,
     MUTED,
-    Trace,
     axis,
     band,
     dots,
@@ -41,7 +39,7 @@ FLOOR = 0.1  # of the chart's height; under a mark that low, a count would meet 
 
 def ranking_figure(
     ranking: ColumnRanking, names: Sequence[str], chosen: int, *, is_waiting: bool = False
-) -> go.Figure:
+) -> Figure:
     """The ranking as bars. The chosen column is outlined, and shown however low it ranks."""
     shown = ranking.columns[:MOST_RANKED]
     if lower := [each for each in ranking.columns[MOST_RANKED:] if each.feature == chosen]:
@@ -80,7 +78,7 @@ def ranking_figure(
 
 def effect_figure(
     effect: Effect, column: Feature, outcome: Phrase, groups: Sequence[Phrase]
-) -> go.Figure:
+) -> Figure:
     traces, modelled = [], []
     x: Floats
     for place, curve in enumerate(effect.curves):

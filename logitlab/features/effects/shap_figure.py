@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from core.arrays import Array, Floats, Ints
 from logitlab.features.effects.shap import Swarm, extreme_levels
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, Trace, with_table
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     INK,
     MUTED,
-    Trace,
     axis,
     dots,
     faded,
@@ -47,7 +45,7 @@ def swarm_figure(
     scale: Phrase,
     title: Phrase,
     limits: tuple[float, float],
-) -> go.Figure:
+) -> Figure:
     """The beeswarm of these features. A click reports the row's number."""
     drawn = swarm.drawn
     values, shap = data.values[swarm.rows[drawn]], swarm.values[drawn]

@@ -8,20 +8,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core import metrics
 from core.arrays import Array, Floats
 from core.ranking import Ranking
 from logitlab.features.evaluation.scores import Curves, Score
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, Trace, with_table
 from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.theme import (
     ACCENT,
     GRID,
     INK,
     MUTED,
-    Trace,
     axis,
     class_colour,
     class_shape,
@@ -53,7 +51,7 @@ HEIGHT = 360
 Points = Callable[[Curves], Iterable[Sequence[Cell]]]
 
 
-def confusion_figure(classes: Sequence[Phrase], confusion: Array, title: Message) -> go.Figure:
+def confusion_figure(classes: Sequence[Phrase], confusion: Array, title: Message) -> Figure:
     names = [["TN", "FP"], ["FN", "TP"]] if len(classes) == 2 else None
     text = [
         [tallied(count) + (f"<br>{names[i][j]}" if names else "") for j, count in enumerate(row)]
@@ -88,7 +86,7 @@ def curve_figures(
     data: Dataset,
     part: Part,
     score: Score | None = None,
-) -> list[go.Figure]:
+) -> list[Figure]:
     """One model's curves in the classes' colours, or two models' in their own."""
     drawn, whose = list(_styled(models, data)), say("Model") if len(models) > 1 else say("Class")
     roc, precision = list(map(_roc, drawn)), list(map(_precision, drawn))
@@ -100,7 +98,7 @@ def curve_figures(
 
     def square(
         traces: list[Trace], x: Message, y: Message, name: Message, points: Points
-    ) -> go.Figure:
+    ) -> Figure:
         title = say("{chart}, {rows}", chart=name, rows=PART_ROWS[part])
         height = 340 + 18 * len(drawn)
         picture = figure(traces, axis(x, range=UNIT), axis(y, range=UNIT), title, height=height)
@@ -211,7 +209,7 @@ class GainsLine:
 
 def gains_figures(
     lines: Sequence[GainsLine], capacity: float | None, rows: Message
-) -> list[go.Figure]:
+) -> list[Figure]:
     """The gains chart and the lift chart. `capacity` is a share of the rows."""
     prevalence = lines[0].ranked.prevalence
     gains = [
@@ -227,7 +225,7 @@ def gains_figures(
         gains.append(dots(taken, found, say("threshold")))
         lift.append(dots(taken, found / taken, say("threshold")))
 
-    def chart(traces: list[Trace], y: dict[str, Any], name: Message) -> go.Figure:
+    def chart(traces: list[Trace], y: dict[str, Any], name: Message) -> Figure:
         picture = figure(
             traces,
             _shares(say("Rows flagged, highest probability first")),
@@ -271,13 +269,13 @@ class ValueLines:
 
 def value_figures(
     thresholds: Floats, models: Sequence[ValueLines], current: float, unit: Message
-) -> list[go.Figure]:
+) -> list[Figure]:
     """A chart of value against the threshold for each model, all on one scale."""
     everything = np.concatenate([curve for each in models for curve in each.values.values()])
     room = 0.08 * float(np.ptp(everything)) or 1.0
     span = [float(everything.min()) - room, float(everything.max()) + room]
 
-    def chart(model: ValueLines) -> go.Figure:
+    def chart(model: ValueLines) -> Figure:
         picture = figure(
             [*_value_traces(thresholds, model), _current_threshold(current, span)],
             axis(say("Threshold"), range=[0, 1]),

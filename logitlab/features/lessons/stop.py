@@ -50,7 +50,7 @@ def charts(*places: int, tallest: int = TALLEST) -> BlockSelector:
         drawn = [(figure, row.player) for row in charts_in(blocks) for figure in row.figures]
         figures = [drawn[place][0] for place in places if place < len(drawn)]
         for figure in figures:
-            figure.layout.meta = {**(figure.layout.meta or {}), "tallest": tallest}
+            figure.layout["meta"] = figure.layout.get("meta", {}) | {"tallest": tallest}
         return [Charts(figures, player=drawn[places[0]][1], narrowest=THREE_ABREAST)]
 
     return pick

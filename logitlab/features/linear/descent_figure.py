@@ -6,13 +6,12 @@ from itertools import zip_longest
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from logitlab.features.evaluation.scores import thinned
 from logitlab.features.linear.descent import DescentRun, Landscape
 from logitlab.features.linear.estimates_view import parameter_names
-from logitlab.kit.charts.exports import with_table
-from logitlab.kit.charts.theme import ACCENT, MUTED, Trace, axis, dots, figure, hover, line, xy
+from logitlab.kit.charts.figure import Figure, Trace, with_table
+from logitlab.kit.charts.theme import ACCENT, MUTED, axis, dots, figure, hover, line, xy
 from logitlab.text.message import Message, Phrase, say
 
 CONTOUR_LEVELS = 16
@@ -25,9 +24,7 @@ class CostCurve:
     run: DescentRun
 
 
-def descent_figure(
-    curves: Sequence[CostCurve], title: Phrase, steps: Sequence[int] = ()
-) -> go.Figure:
+def descent_figure(curves: Sequence[CostCurve], title: Phrase, steps: Sequence[int] = ()) -> Figure:
     """The cost at each step. An animation frame marks each of `steps` on the first curve."""
     costs = [curve.run.descent.costs for curve in curves]
     first = costs[0]
@@ -80,7 +77,7 @@ def cost_contours(landscape: Landscape, only: float | None = None) -> Trace:
     }
 
 
-def landscape_figure(landscape: Landscape, run: DescentRun, steps: Sequence[int]) -> go.Figure:
+def landscape_figure(landscape: Landscape, run: DescentRun, steps: Sequence[int]) -> Figure:
     path = run.descent.thetas[:, 0, list(landscape.parameters)]
 
     def walked(step: int) -> list[Trace]:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-import plotly.graph_objects as go
 
 from logitlab.features.evaluation.scores import score
 from logitlab.features.linear.estimates_view import model_warnings, parameter_names
@@ -21,8 +20,9 @@ from logitlab.features.surface.surface_view import surface_caption
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Folded, Words
 from logitlab.kit.charts.bars import bar_figure
+from logitlab.kit.charts.figure import Figure, Trace
 from logitlab.kit.charts.labels import plain
-from logitlab.kit.charts.theme import ACCENT, MUTED, Trace, axis, figure
+from logitlab.kit.charts.theme import ACCENT, MUTED, axis, figure
 from logitlab.kit.controls import Button, Control, Slider, bind
 from logitlab.kit.page import Tab
 from logitlab.kit.plane import Plane, misclassified, plane_of, surface
@@ -131,7 +131,7 @@ def _odds_blocks(manual: LinearModel) -> list[Block]:
     ]
 
 
-def _odds_multiples_figure(manual: LinearModel) -> go.Figure:
+def _odds_multiples_figure(manual: LinearModel) -> Figure:
     """What each further unit of a term does to the odds."""
     units = np.arange(4)
     traces = []

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.linear.losses import cross_entropy, sigmoid, sigmoid_derivative
 from logitlab.features.logistic.cost import (
@@ -26,11 +25,11 @@ from logitlab.features.logistic.sigmoid_figure import (
 )
 from logitlab.features.logistic.sigmoid_tab import arithmetic_table
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Words, method_fold
+from logitlab.kit.charts.figure import Figure, Trace
 from logitlab.kit.charts.theme import (
     ACCENT,
     INK,
     MUTED,
-    Trace,
     axis,
     class_colour,
     dots,
@@ -55,7 +54,7 @@ LIKELIHOOD = formula("L(θ) = Π h^y·(1 − h)^(1 − y)")
 THETA_TOLERANCE = 0.005  # descent that ends this near a minimum has reached it
 
 
-def row_cost_figure(data: Dataset, *marks: Trace) -> go.Figure:
+def row_cost_figure(data: Dataset, *marks: Trace) -> Figure:
     h = np.linspace(0.004, 0.996, 249)
     low, high = map(class_colour, data.class_numbers)
     traces = [
@@ -72,7 +71,7 @@ def row_cost_figure(data: Dataset, *marks: Trace) -> go.Figure:
     )
 
 
-def _minima_figure(name: str, start: float, title: Message, y: Message) -> go.Figure:
+def _minima_figure(name: str, start: float, title: Message, y: Message) -> Figure:
     cost, path, minima = COSTS[name], descent_on(name, start), np.array(minima_of(name))
     # Evenly along the way, since steps crowd where the cost is flat.
     way = path[np.unique(np.round(path / 0.06), return_index=True)[1]][:MOST_STEPS_DRAWN]
@@ -86,7 +85,7 @@ def _minima_figure(name: str, start: float, title: Message, y: Message) -> go.Fi
     return figure(traces, "θ", y, title, height=HEIGHT, shapes=[rule(y=float(cost.at(minima[0])))])
 
 
-def _distributions_figure(y: int, h: float) -> go.Figure:
+def _distributions_figure(y: int, h: float) -> Figure:
     def bars(name: Message, of_one: float, colour: str) -> Trace:
         heights = [1 - of_one, of_one]
         return labelled_bars(heights, list(map(number, heights)), name, colour)
@@ -97,7 +96,7 @@ def _distributions_figure(y: int, h: float) -> go.Figure:
     return figure(traces, across, up, say("Two distributions"), height=HEIGHT)
 
 
-def _likelihood_figures(theta: float) -> list[go.Figure]:
+def _likelihood_figures(theta: float) -> list[Figure]:
     logs, marked_log = log_likelihood(THETA_GRID), float(log_likelihood(theta))
     costs = COSTS["entropy"]
     curves = [
@@ -113,7 +112,7 @@ def _likelihood_figures(theta: float) -> list[go.Figure]:
     ]
 
 
-def _slope_figures(z: float, y: int) -> list[go.Figure]:
+def _slope_figures(z: float, y: int) -> list[Figure]:
     grid, h = np.linspace(-6.5, 6.5, 131), float(sigmoid(z))
     across = axis(say("Log-odds z = θᵀx"), range=[-6.5, 6.5])
 

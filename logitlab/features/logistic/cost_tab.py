@@ -2,8 +2,6 @@
 
 import math
 
-import plotly.graph_objects as go
-
 from logitlab.features.linear.estimates_view import brief_warnings
 from logitlab.features.linear.model import LinearModel, linear_of
 from logitlab.features.linear.settings import LEVELS, LINEAR
@@ -20,6 +18,7 @@ from logitlab.features.logistic.settings import ACTUAL, COST_PART, LOG_ODDS, PRO
 from logitlab.features.logistic.sigmoid_tab import one_feature_controls
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import THREE_ABREAST, Block, Charts, Folded, Words
+from logitlab.kit.charts.figure import Figure
 from logitlab.kit.charts.theme import ACCENT, figure, line
 from logitlab.kit.page import Part, Parts, Tab, controls_of
 from logitlab.kit.study import Study
@@ -31,7 +30,7 @@ from logitlab.text.numbers import number, numeral, superscript
 from logitlab.text.table import Cell, TextTable
 
 
-def _slice_figures(costs: CostSlice) -> list[go.Figure]:
+def _slice_figures(costs: CostSlice) -> list[Figure]:
     x = say("θ of {name}, standardised", name=costs.schema.names[0])
     squared = [line(costs.weights, costs.squared_error, width=3)]
     entropy = [line(costs.weights, costs.cross_entropy, colour=ACCENT, width=3)]

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats, Ints
 from core.linear.losses import logit
@@ -23,18 +22,9 @@ from logitlab.features.surface.surface_figure import plane_axes, probability_tit
 from logitlab.features.surface.surface_view import model_surface, surface_caption, tile_key
 from logitlab.kit.blocks import Block, Charts, Folded, Words, method_fold
 from logitlab.kit.charts.dates import with_dates
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, Trace, with_table
 from logitlab.kit.charts.labels import plain
-from logitlab.kit.charts.theme import (
-    CLEAR,
-    GRID,
-    INK,
-    Trace,
-    axis,
-    class_colour,
-    class_shape,
-    figure,
-)
+from logitlab.kit.charts.theme import CLEAR, GRID, INK, axis, class_colour, class_shape, figure
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.menus import cross_check, threshold
 from logitlab.kit.page import Tab
@@ -49,7 +39,7 @@ from logitlab.text.numbers import number, percent
 MOST_TERMS = 5  # in the boundary's equation; the formula has them all
 
 
-def _surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> go.Figure:
+def _surface_3d(plane: Plane, probabilities: Floats, threshold: float) -> Figure:
     (across, columns), (up, rows) = map(_sparse_knots, plane.axes)
     low, high = (class_colour(number) for number in plane.class_numbers)
     level = {"show": True, "start": threshold, "end": threshold + 1e-3, "size": 1, "color": INK}

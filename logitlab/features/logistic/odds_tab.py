@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.linear.odds import OddsChange, shifted_probability
 from logitlab.features.linear.coefficients.cautions import collinear
@@ -25,6 +24,7 @@ from logitlab.features.logistic.settings import (
 )
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
+from logitlab.kit.charts.figure import Figure
 from logitlab.kit.charts.theme import ACCENT, INK, axis, dots, figure, guide, line
 from logitlab.kit.controls import (
     Bound,
@@ -53,7 +53,7 @@ from logitlab.text.table import TextTable
 NOT_CAUSAL = say("An odds ratio shows an association in the data. It does not prove a cause.")
 
 
-def _odds_figures(change: OddsChange) -> Sequence[go.Figure]:
+def _odds_figures(change: OddsChange) -> Sequence[Figure]:
     before = np.linspace(0.001, 0.999, 250)
     after = shifted_probability(before, change.log_odds_change)
     start, end = 100 * change.probability_before, 100 * change.probability_after

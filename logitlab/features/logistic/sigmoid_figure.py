@@ -4,17 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats, Ints
 from core.linear.losses import logit, sigmoid, sigmoid_derivative
 from logitlab.features.logistic.sigmoid import LineAndSigmoid, OneFeatureFit
+from logitlab.kit.charts.figure import Figure, Trace
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     ACCENT,
     INK,
     MUTED,
-    Trace,
     axis,
     class_dots,
     dots,
@@ -36,7 +35,7 @@ def _class_dots(data: Dataset, x: Floats, y: Ints, size: int = 7) -> list[Trace]
     return [class_dots(data, k, x[y == k], y[y == k], size=size, opacity=0.6) for k in (0, 1)]
 
 
-def straight_line_figure(data: Dataset, lesson: LineAndSigmoid) -> go.Figure:
+def straight_line_figure(data: Dataset, lesson: LineAndSigmoid) -> Figure:
     traces = [
         line(lesson.grid, lesson.line, say("least squares")),
         line(lesson.grid, lesson.curve, say("sigmoid"), ACCENT, width=3),
@@ -62,7 +61,7 @@ def straight_line_figure(data: Dataset, lesson: LineAndSigmoid) -> go.Figure:
     )
 
 
-def sigmoid_figure() -> go.Figure:
+def sigmoid_figure() -> Figure:
     z = np.linspace(-7, 7, 141)
     traces = [
         line(z, sigmoid(z), "σ(z)", ACCENT, width=3),
@@ -91,7 +90,7 @@ def curve_figure(
     axes: tuple[Phrase | dict[str, Any], Phrase | dict[str, Any]],
     title: Phrase,
     *more: Trace,
-) -> go.Figure:
+) -> Figure:
     traces = [line(x, y, colour=ACCENT, width=3), *more, marks]
     return figure(traces, *axes, title, height=HEIGHT)
 
@@ -112,7 +111,7 @@ def labelled_bars(heights: Sequence[float], texts: list[str], name: Phrase, colo
     }
 
 
-def classes_figure(data: Dataset, fit: OneFeatureFit) -> go.Figure:
+def classes_figure(data: Dataset, fit: OneFeatureFit) -> Figure:
     y = axis("y", range=[-0.25, 1.25], tickvals=[0, 1])
     traces = _class_dots(data, fit.x, fit.y, size=11)
     return figure(
@@ -126,7 +125,7 @@ def _grid(fit: OneFeatureFit, *included: float) -> Floats:
     return np.linspace(min(ends) - margin, max(ends) + margin, 200)
 
 
-def reading_figure(data: Dataset, fit: OneFeatureFit) -> go.Figure:
+def reading_figure(data: Dataset, fit: OneFeatureFit) -> Figure:
     grid, at = _grid(fit), fit.at.value
     h = float(sigmoid(fit.logit(at)))
     traces = [
@@ -139,7 +138,7 @@ def reading_figure(data: Dataset, fit: OneFeatureFit) -> go.Figure:
     return figure(traces, feature_axis(fit.feature), y, height=HEIGHT)
 
 
-def scales_figures(p: float) -> list[go.Figure]:
+def scales_figures(p: float) -> list[Figure]:
     grid, odds = np.linspace(0.004, 0.996, 249), p / (1 - p)
     x = axis(say("Probability p"), range=[0, 1])
     up = axis(say("Odds"), range=[0, max(10, 1.15 * odds)])
@@ -151,11 +150,11 @@ def scales_figures(p: float) -> list[go.Figure]:
     for scale, y, title in scales:
         mark = labelled_points([p], [float(scale(p))])
         figures.append(curve_figure(grid, scale(grid), mark, (x, y), title))
-        figures[-1].layout.shapes = [rule(x=0.5), rule(y=float(scale(0.5)))]
+        figures[-1].layout["shapes"] = [rule(x=0.5), rule(y=float(scale(0.5)))]
     return figures
 
 
-def logit_figures(fit: OneFeatureFit) -> list[go.Figure]:
+def logit_figures(fit: OneFeatureFit) -> list[Figure]:
     """The same two points on the scales of logit, odds and probability."""
     at = np.array([fit.at.value, fit.at.value + fit.unit])
     grid, name = _grid(fit, *at), feature_axis(fit.feature)

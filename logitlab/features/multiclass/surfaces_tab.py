@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from core.linear.losses import logit, sigmoid
@@ -54,6 +53,7 @@ from logitlab.kit.blocks import (
     method_fold,
     split_after_first_row,
 )
+from logitlab.kit.charts.figure import Figure
 from logitlab.kit.charts.theme import LEGEND, MUTED, figure, in_legend_groups
 from logitlab.kit.controls import Control
 from logitlab.kit.menus import class_menu, cross_check
@@ -162,7 +162,7 @@ def gaps_and_overlaps(plane: Plane, model: LinearModel) -> tuple[list[Floats], l
     return rings_around(plane, -first), rings_around(plane, second + TIE_TOLERANCE)
 
 
-def _gaps_and_overlaps_figure(plane: Plane, model: LinearModel) -> go.Figure:
+def _gaps_and_overlaps_figure(plane: Plane, model: LinearModel) -> Figure:
     gaps, overlaps = gaps_and_overlaps(plane, model)
     regions = [
         region(gaps, say("no model says yes"), MUTED),

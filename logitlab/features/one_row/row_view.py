@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.one_row.picking import PickedRow, typed_setting_with
@@ -13,7 +12,7 @@ from logitlab.features.scoring.new_file import new_table
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Click, Words
 from logitlab.kit.charts.bars import bar_trace, padded, rows_figure
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, with_table
 from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.theme import ACCENT, MUTED, direction_colours
 from logitlab.kit.setting_types import Changes
@@ -205,7 +204,7 @@ def log_odds_scale(data: Observations, label: int, contrast: int | None) -> Mess
 
 def waterfall_figure(
     data: Observations, label: int, waterfall: Waterfall, title: Phrase, scale: Message = NOTHING
-) -> go.Figure:
+) -> Figure:
     """The waterfall, with each step in the colour of the class that it favours.
 
     `scale` names the axis, if that is not the log-odds of `label`.

@@ -4,15 +4,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-import plotly.graph_objects as go
-
 from logitlab.errors import DataError, StoppedError
 from logitlab.features.evaluation.scores_view import WAITING
 from logitlab.features.pin.changes import changed_settings, have_other_files, have_same_rows
 from logitlab.features.pin.summary_view import PIN_HEADING, pin_summary
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Folded, Words, charts_in
-from logitlab.kit.charts.ghosts import Ghost, add_ghosts, ghost_of
+from logitlab.kit.charts.figure import Figure, Ghost
+from logitlab.kit.charts.ghosts import add_ghosts
 from logitlab.kit.controls import Button, shown_values
 from logitlab.kit.page import Tab
 from logitlab.kit.pin import is_pinned, pin_of, pinned_study, swapped
@@ -65,7 +64,7 @@ def draw_ghosts(study: AnyStudy, name: str, blocks: Sequence[Block]) -> None:
     """Draws the tab for the pinned model too, and lays its traces over the blocks' figures."""
     tab, figures = study.page.tabs[name], _figures(blocks)
     has_pin = is_pinned(study) and study.page.shows_pin(name, study.settings)
-    if not (has_pin and any(map(ghost_of, figures))):
+    if not (has_pin and any(each.ghost for each in figures)):
         return
     shown: dict[Setting[Any], Any] = {}
     if S.EFFECT in tab.settings:  # left to itself, each model would show its own strongest column
@@ -109,8 +108,8 @@ class _PinnedView:
 
 @cached
 def _ghosts(view: _PinnedView) -> list[Ghost]:
-    return list(filter(None, map(ghost_of, _figures(view.tab.view(view.study)))))
+    return [each.ghost for each in _figures(view.tab.view(view.study)) if each.ghost]
 
 
-def _figures(blocks: Sequence[Block]) -> list[go.Figure]:
+def _figures(blocks: Sequence[Block]) -> list[Figure]:
     return [figure for charts in charts_in(blocks) for figure in charts.figures]

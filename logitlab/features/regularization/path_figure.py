@@ -5,13 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 from scipy.optimize import isotonic_regression
 
 from core.arrays import Bools, Floats, Floats32
 from logitlab.features.regularization.path import Path, leading_terms
 from logitlab.features.regularization.validation import Validation
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, Trace, with_table
 from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import plain, text_width
 from logitlab.kit.charts.theme import (
@@ -20,7 +19,6 @@ from logitlab.kit.charts.theme import (
     INK,
     LEGEND,
     MUTED,
-    Trace,
     axis,
     band,
     dots,
@@ -60,7 +58,7 @@ def coefficient_title(path: Path) -> Message:
 
 def path_figure(
     path: Path, label: int, marker: int, scale: str, title: Phrase = "", noise: Collection[str] = ()
-) -> go.Figure:
+) -> Figure:
     """A curve for each coefficient along the path. Those of `noise` features are dotted."""
     x, values = path.positions(scale), path.coefs(label)
     order = leading_terms(values, marker)
@@ -106,8 +104,8 @@ def path_figure(
 
 
 def _with_path_table(
-    picture: go.Figure, path: Path, columns: Sequence[tuple[Phrase, Floats]]
-) -> go.Figure:
+    picture: Figure, path: Path, columns: Sequence[tuple[Phrase, Floats]]
+) -> Figure:
     names, values = [name for name, _ in columns], [each for _, each in columns]
     return with_table(
         picture,
@@ -241,7 +239,7 @@ def _along_path(
     y: Phrase | dict[str, Any],
     rules: Sequence[dict[str, Any]] = (),
     **layout: Any,
-) -> go.Figure:
+) -> Figure:
     """A chart over the penalty's axis, with a dashed line at the marker."""
     shapes = [rule(x=float(path.positions(scale)[marker]), colour=INK, dash="dash"), *rules]
     picture = figure(
@@ -252,14 +250,14 @@ def _along_path(
     )
 
 
-def losses_figure(path: Path, losses: Mapping[Part, Floats], marker: int, scale: str) -> go.Figure:
+def losses_figure(path: Path, losses: Mapping[Part, Floats], marker: int, scale: str) -> Figure:
     traces, y = part_lines(path.positions(scale), losses), axis(say("Log loss"), rangemode="tozero")
     title = say("Loss along the path")
     picture = _along_path(path, marker, scale, traces, y, title=title, height=440)
     return _with_path_table(picture, path, [(PART_NAMES[part], losses[part]) for part in losses])
 
 
-def validation_figure(path: Path, validation: Validation, marker: int, scale: str) -> go.Figure:
+def validation_figure(path: Path, validation: Validation, marker: int, scale: str) -> Figure:
     x, mean, error = path.positions(scale), validation.mean, validation.error
     best, simple = validation.best, [validation.one_standard_error]
     traces = [
@@ -274,7 +272,7 @@ def validation_figure(path: Path, validation: Validation, marker: int, scale: st
     return _with_path_table(picture, path, [(loss, mean), (say("Standard error"), error)])
 
 
-def count_figure(path: Path, marker: int, scale: str) -> go.Figure:
+def count_figure(path: Path, marker: int, scale: str) -> Figure:
     counts = [path.count_in_use(index) for index in range(len(path.lams))]
     steps = line(path.positions(scale), counts, line={"color": ACCENT, "shape": "hv", "width": 2.5})
     y = axis(say("Terms in use"), rangemode="tozero")

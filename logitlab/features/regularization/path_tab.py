@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-import plotly.graph_objects as go
-
 from core.linear.penalties import lambda_to_c
 from logitlab.features.evaluation.scores_view import score_sentence
 from logitlab.features.linear.page_model_view import LinearPageModel
@@ -39,6 +37,7 @@ from logitlab.features.surface.surface_view import model_surface, surface_captio
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Folded, Words, method_fold
 from logitlab.kit.charts.bars import MOST_ROWS, bar_figure
+from logitlab.kit.charts.figure import Figure
 from logitlab.kit.charts.theme import direction_colours
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.menus import class_menu, cross_check
@@ -59,7 +58,7 @@ def marker_models(study: Study) -> list[PageModel[Any]]:
     return [LinearPageModel("The model at the λ marker", say("The model at the λ marker"), model)]
 
 
-def _curves(study: Study, path: Path, marker: int, title: Phrase) -> go.Figure:
+def _curves(study: Study, path: Path, marker: int, title: Phrase) -> Figure:
     scale = study.settings[SCALE]
     return path_figure(path, study.shown_class, marker, scale, title, study.noise_features)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.evaluation.evaluation_tab import SCORING
@@ -20,6 +19,7 @@ from logitlab.features.regularization.why_zeros import (
 )
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Words
+from logitlab.kit.charts.figure import Figure
 from logitlab.kit.charts.theme import ACCENT, INK, dots, faded, figure, line, rule, xy
 from logitlab.kit.controls import Control, Menu, Slider, bind
 from logitlab.kit.page import Tab, nothing
@@ -30,7 +30,7 @@ from logitlab.text.numbers import number
 from logitlab.text.table import TextTable
 
 
-def _geometry_figures(geometry: PenaltyGeometry) -> list[go.Figure]:
+def _geometry_figures(geometry: PenaltyGeometry) -> list[Figure]:
     turn = np.linspace(0, 2 * np.pi, 121)
     diamond = np.array([[1, 0, -1, 0, 1], [0, 1, 0, -1, 0]])
     circle = np.array([np.cos(turn), np.sin(turn)])
@@ -42,7 +42,7 @@ def _geometry_figures(geometry: PenaltyGeometry) -> list[go.Figure]:
 
 def _budget_figure(
     geometry: PenaltyGeometry, fit: ConstrainedFit, outline: Floats, title: Message
-) -> go.Figure:
+) -> Figure:
     landscape = geometry.landscape
     star = say("almost no penalty") if geometry.separated else say("no penalty")
     x, y = landscape_axes(landscape, lambda term: say("β of {term}", term=term), constrain="domain")

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats, Ints
 from logitlab.features.scoring.listing import Listing, unlabelled_of
 from logitlab.features.scoring.settings import RANKING
 from logitlab.kit.blocks import PickTable
 from logitlab.kit.charts.bars import bar_trace, rows_figure
+from logitlab.kit.charts.figure import Figure, Trace
 from logitlab.kit.charts.labels import plain
-from logitlab.kit.charts.theme import Trace, axis, direction_colours, figure, hover, rule
+from logitlab.kit.charts.theme import axis, direction_colours, figure, hover, rule
 from logitlab.kit.setting_types import Changes
 from logitlab.kit.study import AnyStudy
 from logitlab.preparing.dataset import REST, Dataset, Observations
@@ -85,7 +85,7 @@ def _described(data: Observations, values: Floats) -> Iterator[Headed]:
         yield feature.name, [feature.describe(value) for value in column]
 
 
-def leading_rows_figure(study: AnyStudy, listing: Listing, first: Ints) -> go.Figure:
+def leading_rows_figure(study: AnyStudy, listing: Listing, first: Ints) -> Figure:
     """A bar for each of the first rows. A click on one reports its row's number."""
     # A counted row is listed for each class and part, and drawn once.
     _, once = np.unique(listing.row_numbers[first], return_index=True)
@@ -107,7 +107,7 @@ def leading_rows_figure(study: AnyStudy, listing: Listing, first: Ints) -> go.Fi
     return rows_figure([bars], names, x, kind, BAR_TITLES[study.settings[RANKING]])
 
 
-def spread_figure(study: AnyStudy, listing: Listing) -> go.Figure:
+def spread_figure(study: AnyStudy, listing: Listing) -> Figure:
     """A histogram of the shown class's probability, stacked by whether that class is predicted."""
     cases = listing.histogram(study.shown_class, study.threshold)
     width = 1 / cases.shape[1]

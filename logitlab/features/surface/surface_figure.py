@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Bools, Floats, Ints
 from core.weighted_statistics import Counts, counts_at
 from logitlab.features.surface.outlines import boundary_lines
 from logitlab.features.surface.tiles import Tile
+from logitlab.kit.charts.figure import Figure, Trace
 from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import plain, text_width
 from logitlab.kit.charts.theme import (
@@ -19,7 +19,6 @@ from logitlab.kit.charts.theme import (
     LEGEND,
     MUTED,
     OPEN,
-    Trace,
     axis,
     class_colour,
     class_shape,
@@ -69,7 +68,7 @@ def surface_figure(
     frames: Sequence[Floats] = (),
     height: int = 440,
     key: bool = True,
-) -> go.Figure:
+) -> Figure:
     """The chart of these probabilities on the plane. `key` adds the legend and the colour bar."""
     model = _model_traces(plane, probabilities, threshold)
     if key and len(plane.axes) == 2 and len(plane.classes) == 2:

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-import plotly.graph_objects as go
-
 from logitlab.features.evaluation.scores import disagreeing_rows
 from logitlab.features.evaluation.scores_view import WAITING, is_waiting
 from logitlab.features.surface.controls_view import class_to_add
 from logitlab.features.surface.outlines import plane_cut_by
 from logitlab.features.surface.surface_figure import surface_figure, tile_traces
 from logitlab.features.surface.tiles import tiles_of
-from logitlab.kit.charts.theme import Trace
+from logitlab.kit.charts.figure import Figure, Trace
 from logitlab.kit.model import Model
 from logitlab.kit.plane import Plane, misclassified, surface
 from logitlab.kit.study import AnyStudy, Study
@@ -22,7 +20,7 @@ from logitlab.text.message import Message, Phrase, say, sentences, verbatim
 HEIGHT_ALONE, HEIGHT_BESIDE_ANOTHER = 600, 440
 
 
-def model_surface(study: AnyStudy, model: Model, title: Phrase = "", *extras: Trace) -> go.Figure:
+def model_surface(study: AnyStudy, model: Model, title: Phrase = "", *extras: Trace) -> Figure:
     plane = plane_cut_by(study.plane, model)
     wrong, tiles = None, []
     if isinstance(study, Study):
@@ -38,7 +36,7 @@ def model_surface(study: AnyStudy, model: Model, title: Phrase = "", *extras: Tr
         height=HEIGHT_BESIDE_ANOTHER if title else HEIGHT_ALONE,
     )
     if class_to_add(study):
-        picture.layout.meta = {**(picture.layout.meta or {}), "editable": True}
+        picture.layout["meta"] = {"editable": True}
     return picture
 
 

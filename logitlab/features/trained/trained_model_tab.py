@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-import plotly.graph_objects as go
 
 from logitlab.features.boosting.ensemble_tab import rounds_animation, rounds_figure
 from logitlab.features.boosting.settings import ROUND, STAGE
@@ -19,7 +18,7 @@ from logitlab.features.trained.size import summary_of
 from logitlab.features.trained.trained_trees import TrainedTrees, trained_of
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words, method_fold
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, with_table
 from logitlab.kit.charts.theme import ACCENT, axis, class_colour, dots, figure
 from logitlab.kit.controls import Control, usual
 from logitlab.kit.page import Tab
@@ -131,7 +130,7 @@ def _matching_notes(study: AnyStudy) -> Iterator[Block]:
         yield Folded(title, [Words(note, "item") for note in notes])
 
 
-def _gains_figure(study: AnyStudy, *, clickable: bool = True) -> go.Figure:
+def _gains_figure(study: AnyStudy, *, clickable: bool = True) -> Figure:
     """Each tree's total gain. A click reports round × outputs + output."""
     data, gains = study.data, summary_of(trained_of(study).contents).gains
     series: list[tuple[Phrase, str]] = [(NOTHING, ACCENT)]

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-import plotly.graph_objects as go
-
+from logitlab.kit.charts.figure import Figure, Trace
 from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import plain
-from logitlab.kit.charts.theme import ACCENT, MUTED, Trace, axis, figure, named_axis
+from logitlab.kit.charts.theme import ACCENT, MUTED, axis, figure, named_axis
 from logitlab.text.message import Phrase
 from logitlab.text.numbers import number
 
@@ -23,7 +22,7 @@ def rows_figure(
     kind: Phrase,
     title: Phrase,
     **layout: Any,
-) -> go.Figure:
+) -> Figure:
     height = max(200, 100 + min(24 * len(names), 150 + 13 * len(names)))
     rows = named_axis(kind, names, TWO_LINES, range=[len(names) - 0.4, -0.6], fixedrange=True)
     if len(names) > MOST_WRAPPED:
@@ -76,7 +75,7 @@ def bar_figure(
     kind: Phrase,
     title: Phrase = "",
     colours: str | Sequence[str] = ACCENT,
-) -> go.Figure:
+) -> Figure:
     """A horizontal bar chart."""
     bars = bar_trace(names, values, colours, [number(value, 3) for value in values])
     across = padded(values, x, from_zero=min(values) >= 0)

@@ -2,84 +2,67 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
+from logitlab.kit.charts.figure import Figure, Ghost, Trace
 from logitlab.kit.charts.labels import plain
-from logitlab.kit.charts.theme import CLEAR, INK, Trace
+from logitlab.kit.charts.theme import CLEAR, INK
 from logitlab.text.message import Phrase, say
 
 OPACITY = 0.3
 LINE_WIDTH = 5  # wider than any model's own line, so that it shows where the two coincide
 
 
-@dataclass(frozen=True, kw_only=True)
-class Ghost:
-    """The traces by which a figure shows its model, and what they can be laid over."""
-
-    traces: Sequence[Trace]
-    axes: Hashable  # equal for two figures only if a point means the same in both
-    rows: Sequence[str]  # the names down the vertical axis, if it has names
-    across: dict[str, Any]  # the horizontal axis
-    depends_on_rows: bool  # as a score does, unlike a boundary or a coefficient
-
-
 def with_ghost(
-    picture: go.Figure,
+    picture: Figure,
     traces: Sequence[Trace],
     *,
     rows: Sequence[Phrase] = (),
     scale: Hashable = None,
     depends_on_rows: bool = False,
-) -> go.Figure:
+) -> Figure:
     """Returns the figure, marked with the traces that stay if its model is pinned.
 
     `scale` is whatever a position's meaning depends on, apart from the axes' titles.
     """
-    layout = picture._layout
+    layout = picture.layout
     titles = (each["title"]["text"] for each in (layout["xaxis"], layout["yaxis"]))
-    picture._ghost = Ghost(
+    picture.ghost = Ghost(
         traces=traces,
         axes=(*titles, scale),
         rows=list(map(str, rows)),
-        across=layout["xaxis"],
+        layout=layout,
         depends_on_rows=depends_on_rows,
     )
     return picture
 
 
-def ghost_of(picture: go.Figure) -> Ghost | None:
-    ghost: Ghost | None = getattr(picture, "_ghost", None)
-    return ghost
-
-
-def add_ghosts(figures: Iterable[go.Figure], ghosts: Iterable[Ghost]) -> None:
+def add_ghosts(figures: Iterable[Figure], ghosts: Iterable[Ghost]) -> None:
     """Draws each ghost in the first figure that has its axes and no ghost yet."""
     waiting: dict[Hashable, list[Ghost]] = defaultdict(list)
     for ghost in ghosts:
         waiting[ghost.axes].append(ghost)
     for picture in figures:
-        if (own := ghost_of(picture)) and waiting[own.axes]:
+        if (own := picture.ghost) and waiting[own.axes]:
             _add_ghost(picture, own, waiting[own.axes].pop(0))
 
 
-def _add_ghost(picture: go.Figure, own: Ghost, ghost: Ghost) -> None:
+def _add_ghost(picture: Figure, own: Ghost, ghost: Ghost) -> None:
     traces = [_on_rows(each, ghost, own) if own.rows else each for each in ghost.traces]
     traces = [each for each in traces if _adds_something(each, own.traces)]
+    layout = picture.layout
+    if own.rows:  # also without a trace, since the figure beside it may share this scale
+        layout["xaxis"] = _widened(layout["xaxis"], ghost.layout["xaxis"])
     if not traces:
         return
-    layout = picture._layout
     if not layout["showlegend"]:  # it is turned on for the ghost alone
-        for trace in picture._data:
-            trace["showlegend"] = False
+        picture.data = [trace | {"showlegend": False} for trace in picture.data]
     layout["showlegend"] = True
     if own.rows:
         layout |= {"barmode": "overlay", "height": layout["height"] + 20}
-        _widen(layout["xaxis"], ghost.across)
-    picture.add_traces([_faint(each, is_named=not place) for place, each in enumerate(traces)])
+    picture.data += [_faint(each, is_named=not place) for place, each in enumerate(traces)]
 
 
 def _on_rows(trace: Trace, ghost: Ghost, own: Ghost) -> Trace:
@@ -102,11 +85,11 @@ def _adds_something(trace: Trace, current: Iterable[Trace]) -> bool:
     return not is_repeated and bool(np.isfinite(points(trace)).all(axis=0).any())
 
 
-def _widen(axis: dict[str, Any], other: dict[str, Any]) -> None:
-    """Makes the axis span both ranges, with the ticks of the wider."""
+def _widened(axis: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    """The axis over both ranges, with the ticks of the wider."""
     ends = [*axis["range"], *other["range"]]
-    axis |= max(axis, other, key=lambda each: np.ptp(each["range"]))
-    axis["range"] = [min(ends), max(ends)]
+    wider = max(axis, other, key=lambda each: np.ptp(each["range"]))
+    return axis | wider | {"range": [min(ends), max(ends)]}
 
 
 def _faint(trace: Trace, *, is_named: bool) -> Trace:

@@ -4,17 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.kit.charts.dates import with_dates
+from logitlab.kit.charts.figure import Figure, Trace
 from logitlab.kit.charts.labels import in_two_lines, plain
 from logitlab.preparing.dataset import REST, Observations
 from logitlab.preparing.feature import Feature
 from logitlab.preparing.splitting import PART_NAMES, Part
 from logitlab.text.message import Phrase
-
-Trace = dict[str, Any]
 
 # The browser replaces these two with the page's own text and background colours.
 INK, PAPER = "#22262f", "#fefefd"
@@ -214,7 +212,7 @@ def figure(
     *,
     frames: Sequence[Sequence[Trace]] = (),
     **layout: Any,
-) -> go.Figure:
+) -> Figure:
     """A figure in the app's theme. A frame holds what changes in the first traces, in order."""
     x, traces = with_dates(x if isinstance(x, dict) else axis(x), traces, "x")
     y, traces = with_dates(y if isinstance(y, dict) else axis(y), traces, "y")
@@ -241,9 +239,7 @@ def figure(
         "xaxis": x,
         "yaxis": y,
     }
-    # Validating takes longer than most fits; the tests validate every kind of figure instead.
-    played = [{"data": list(frame)} for frame in frames]
-    return go.Figure(list(traces), usual | layout, played, _validate=False)
+    return Figure(list(traces), usual | layout, [{"data": list(frame)} for frame in frames])
 
 
 def direction_colours(data: Observations, label: int) -> tuple[str, str]:

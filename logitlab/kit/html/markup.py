@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 from plotly.io.json import to_json_plotly
@@ -30,7 +29,7 @@ from logitlab.kit.blocks import (
     StackedBar,
     Words,
 )
-from logitlab.kit.charts.exports import whole_of
+from logitlab.kit.charts.figure import Figure
 from logitlab.kit.charts.theme import INK, PAPER
 from logitlab.kit.html.mathml import mathml
 from logitlab.kit.html.tables import pasteable_html, phone_form, tab_separated
@@ -234,7 +233,7 @@ def chart_json(charts: Charts, revision: str = "", *, is_moving: bool = False) -
 
     While a slider `is_moving`, nobody can save a picture, so the whole figures are left out.
     """
-    wholes = [] if is_moving else map(whole_of, charts.figures)
+    wholes = [] if is_moving else [each.whole and each.whole() for each in charts.figures]
     player = charts.player
     text: str = to_json_plotly(
         {
@@ -260,20 +259,20 @@ def chart_json(charts: Charts, revision: str = "", *, is_moving: bool = False) -
     return text
 
 
-def _plain_figure(figure: go.Figure) -> dict[str, Any]:
-    """What `to_dict` gives, without the copies and checks that would outlast most fits."""
-    frames = [frame._props for frame in figure.frames]
-    return {"data": _packed(figure._data), "layout": figure._layout, "frames": _packed(frames)}
+def _plain_figure(figure: Figure) -> dict[str, Any]:
+    return {"data": _packed(figure.data), "layout": figure.layout, "frames": _packed(figure.frames)}
 
 
 def _packed(item: Any) -> Any:
+    """The item with its arrays in Plotly's base64 form."""
     if isinstance(item, np.ndarray):
         dtype = {"uint8": "u1", "float32": "f4"}.get(item.dtype.name, "f8")
         content = base64.b64encode(item.astype(f"<{dtype}").tobytes()).decode()
         return {"dtype": dtype, "bdata": content, "shape": ",".join(map(str, item.shape))}
     if isinstance(item, dict):
-        return {key: _packed(value) for key, value in item.items()}
-    return list(map(_packed, item)) if isinstance(item, list) else item
+        return {key: _packed(value) for key, value in item.items() if value is not None}
+    is_nested = isinstance(item, list) and item and not isinstance(item[0], str | int | float)
+    return list(map(_packed, item)) if is_nested else item
 
 
 def document(template: str, **values: object) -> str:

@@ -29,7 +29,7 @@ def by_shap(content, **chosen):
 
 
 def points_of(figure):
-    return {trace.name: trace for trace in figure.data if trace.mode == "markers"}
+    return {trace.name: trace for trace in figure.to_plotly().data if trace.mode == "markers"}
 
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])
@@ -61,7 +61,7 @@ def test_a_trained_models_values_are_its_own_boosters(kind):
     np.testing.assert_allclose(sample.values, wanted, atol=1e-5)
     blocks = tab_of(shown, "importance")
     means = np.sort(np.abs(wanted).mean(axis=(0, 1)))[::-1]
-    assert charts_in(blocks)[0].figures[0].data[0].x == pytest.approx(means, abs=1e-5)
+    assert charts_in(blocks)[0].figures[0].to_plotly().data[0].x == pytest.approx(means, abs=1e-5)
     assert "training" not in words(blocks)
 
 
@@ -105,7 +105,7 @@ def test_the_swarm_colours_numbers_names_levels_and_opens_a_row():
     shown = by_shap(csv_of(passengers(225)))
     charts = charts_in(view(shown))[0]
     swarm = charts.figures[1]
-    points, age = points_of(swarm), swarm.layout.yaxis.ticktext.index("Age")
+    points, age = points_of(swarm), swarm.to_plotly().layout.yaxis.ticktext.index("Age")
     low, high, blank = (
         np.array(points[name].x)[np.round(points[name].y) == age]
         for name in ("low", "high", "missing")
@@ -113,7 +113,7 @@ def test_the_swarm_colours_numbers_names_levels_and_opens_a_row():
     assert low.mean() > 0 > high.mean()
     assert len(blank) == np.isnan(shown.data.values[shown.data.train, 1]).sum()
     assert sum(len(each.x) for each in points.values()) == 4 * len(shown.data.train)
-    assert (swarm.data[-2].text[0], swarm.data[-1].text[0]) == ("← male", "female →")
+    assert (swarm.data[-2]["text"][0], swarm.data[-1]["text"][0]) == ("← male", "female →")
     assert charts.on_click(Click(0, 0, 7)) == {S.ROW: 7, S.TAB: "row"}
 
 
@@ -153,8 +153,8 @@ def test_both_models_values_are_in_the_same_log_odds(classes):
         assert np.ptp(logs[:, 1] - logs[:, 0] - swarm.values.sum(axis=1)) < 1e-5
     np.testing.assert_allclose(swarms[0].values.mean(axis=0), 0, atol=1e-9)
     left, right = charts_in(view(shown, "shap"))[0].figures
-    assert left.layout.xaxis.range == right.layout.xaxis.range
-    assert left.layout.yaxis.ticktext == right.layout.yaxis.ticktext
+    assert left.to_plotly().layout.xaxis.range == right.to_plotly().layout.xaxis.range
+    assert left.to_plotly().layout.yaxis.ticktext == right.to_plotly().layout.yaxis.ticktext
 
 
 @pytest.mark.parametrize("by", ["gain", "shap"])

@@ -1,7 +1,6 @@
 from itertools import combinations
 
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 
 from logitlab.features.boosting.training import run_of, trees_of
@@ -42,7 +41,7 @@ def apart(a, b):
 
 
 def frames(charts):
-    return charts.figures[0]._data[0]["customdata"]
+    return charts.figures[0].data[0]["customdata"]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -151,7 +150,7 @@ def test_a_model_without_its_training_run_is_valid_plotly_with_no_class_mix():
     shown = grown(5)
     tree = named_tree(trees_of(shown), 0, 1)
     (figure,) = tree_chart(shown.data, 1, tree, 0).figures
-    checked = go.Figure(figure._data, figure._layout)
+    checked = figure.to_plotly()
     assert len(checked.data[0].customdata) == len(tree.drawn())
     assert list(checked.data[-1].customdata) == tree.in_order()
     assert not checked.layout.annotations

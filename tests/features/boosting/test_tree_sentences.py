@@ -73,7 +73,7 @@ def test_a_value_that_goes_with_the_blanks_is_not_called_blank():
 def test_the_gain_chart_shows_a_winning_split_of_blanks():
     content = b"age,y\n3.5,1\n5,1\n9,1\n4,1\n,0\n,0\n"
     charts = charts_in(view(study("boosting", content, **BY_HAND), "tree"))
-    (blank,) = (trace for trace in charts[-1].figures[1]._data if trace["name"] == "is missing")
+    (blank,) = (trace for trace in charts[-1].figures[1].data if trace["name"] == "is missing")
     assert list(blank["y"]) == pytest.approx([4 + 2 - 2 / 3] * 2)
 
 
@@ -166,5 +166,7 @@ def test_a_chart_of_one_bar_or_one_candidate_is_left_out():
     assert words(blocks).startswith("The trees split only on “dosage”.")
     assert not charts_in(blocks)
     blocks = view(study("boosting", CONTENT, features=("Sex", "Age")), "tree")
-    assert [figure.layout.title.text for figure in charts_in(blocks)[-1].figures[1:]] == ["Age"]
+    assert [
+        figure.to_plotly().layout.title.text for figure in charts_in(blocks)[-1].figures[1:]
+    ] == ["Age"]
     assert "\nSex is male |" in words(blocks)

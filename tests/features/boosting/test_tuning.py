@@ -89,7 +89,7 @@ def test_use_these_shows_the_cells_model_whatever_was_stopping_it(tmp_path):
 def test_a_click_takes_its_cell_and_every_cell_fits_a_link():
     shown = tuned()
     charts, found = charts_in(view(shown))[0], tuning_of(shown)
-    item = charts.figures[0].data[0].customdata[1][2]
+    item = charts.figures[0].to_plotly().data[0].customdata[1][2]
     assert charts.on_click(Click(2, 1, item)) == found.cell(2, 0.3).changes
     assert charts.on_click(Click(30, 0.5, None)) == {}
     for cell in found.cells:

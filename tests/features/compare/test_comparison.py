@@ -16,7 +16,7 @@ def test_the_chart_the_table_and_the_explanation_are_about_one_class():
     table = next(block for block in blocks if isinstance(block, TextTable))
     drawn = {
         row: (percent(x), percent(y))
-        for trace in blocks[1].figures[0]._data[1:]
+        for trace in blocks[1].figures[0].data[1:]
         for row, x, y in zip(trace["customdata"], trace["x"], trace["y"], strict=True)
     }
     assert len({line[2] for line in table.rows[:6]}) > 1

@@ -58,7 +58,7 @@ def test_a_click_on_the_ranking_picks_its_column():
     blocks = view(shown, "effects")
     assert "50.0 percentage points higher" in str(blocks[0].text)
     charts = charts_in(blocks)[0]
-    second = charts.figures[1].to_dict()["data"][0]["customdata"][1]
+    second = charts.figures[1].to_plotly().to_dict()["data"][0]["customdata"][1]
     assert charts.on_click(Click(0, 1, second)) == {S.EFFECT: "idle"}
     idle = study("logistic", content, target="y", effect="idle")
     assert "does not clearly improve held-out predictions" in str(view(idle, "effects")[0].text)
@@ -106,10 +106,10 @@ def test_while_a_slider_moves_the_curve_follows_and_the_ranking_waits(page, move
         for each in (before, replace(after, before_drag=before))
     )
     assert not is_cached(fold_models, after.data, *models(after))
-    assert list(moving[0].data[0].y) != list(settled[0].data[0].y)
-    assert list(moving[1].data[1].x) == list(settled[1].data[1].x)
-    assert "release the slider" in moving[1].layout.title.text
-    assert "release the slider" not in settled[1].layout.title.text
+    assert list(moving[0].data[0]["y"]) != list(settled[0].data[0]["y"])
+    assert list(moving[1].data[1]["x"]) == list(settled[1].data[1]["x"])
+    assert "release the slider" in moving[1].to_plotly().layout.title.text
+    assert "release the slider" not in settled[1].to_plotly().layout.title.text
 
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])
@@ -145,7 +145,7 @@ def test_a_levels_sentence_is_its_marginal_effect_on_thousands_of_rows():
 def test_a_levels_count_stands_on_the_side_away_from_the_models_mark():
     people = passengers(600)
     shown = study("logistic", csv_of(people), effect="Sex", lam=500.0)  # pulls both to the mean
-    model, observed = next(iter(charts_in(view(shown, "effects")))).figures[0].data
+    model, observed = next(iter(charts_in(view(shown, "effects")))).figures[0].to_plotly().data
     lower, higher = np.argsort(observed.y)
     assert observed.y[lower] < model.y[lower] < model.y[higher] < observed.y[higher]
     assert observed.textposition[lower] == "bottom center"

@@ -2,7 +2,6 @@ import json
 import re
 
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 
 from logitlab.catalog import MODEL_PAGES
@@ -188,7 +187,7 @@ def test_awkward_data_is_drawn(page, data):
 def test_figures_are_valid_and_every_word_is_a_message(evaluation):
     shown = study("compare", korean("가나"), evaluation=evaluation, n_estimators=2, capacity=20)
     for figure in figures_of(view(shown, "scores")):
-        assert go.Figure(figure._data, figure._layout).layout.shapes
+        assert figure.to_plotly().layout.shapes
     with speaking(Blotted()):
         assert not english_in(" ".join(map(drawn, view(shown, "scores"))))
 

@@ -97,7 +97,7 @@ def threshold(stop):
     assert h == pytest.approx(logistic.cdf(np.c_[np.ones(len(X)), X] @ [theta0, theta1]), abs=1e-6)
     for level in (0.5, 0.2):
         (figure,) = figures_of(stop(threshold=level).blocks)
-        across, boundary = figure._layout["shapes"]
+        across, boundary = figure.layout["shapes"]
         assert across["y0"] == level
         size = (log(level / (1 - level)) - theta0) / theta1
         assert boundary["x0"] == boundary["x1"] == pytest.approx(size, abs=1e-3)

@@ -2,7 +2,6 @@
 
 import re
 
-import plotly.graph_objects as go
 import pytest
 
 from logitlab.features.lessons.page import COURSE
@@ -58,7 +57,7 @@ def test_a_stop_has_a_sentence_a_picture_and_arithmetic_in_both_languages(lesson
     assert blocks[place].player or (place, blocks[0].tone) == (1, "lead")
     assert re.search(r"\d", words(blocks[place + 1 :]))
     for figure in figures_of(blocks):
-        go.Figure(figure._data, figure._layout)
+        figure.to_plotly()
     own = [stop.idea, stop.task]
     english = list(map(str, own))
     with speaking(translations("ko")):

@@ -21,7 +21,7 @@ def test_the_menu_names_the_charted_class_and_the_copy_has_every_class(chosen, c
     menu = next(e for e in controls(shown) if isinstance(e, Menu) and e.bound.key == "shown_class")
     assert (menu.bound.value, list(menu.options)) == (charted, list("bcdef"))
     (forest,) = charts_in(blocks)[0].figures
-    assert forest.layout.title.text.startswith(f"Survived = {charted} against")
+    assert forest.to_plotly().layout.title.text.startswith(f"Survived = {charted} against")
     (table,) = (each for each in blocks if isinstance(each, PaperTable))
     assert all(f"Survived = {name} against" in tab_separated(table) for name in "bcdef")
 

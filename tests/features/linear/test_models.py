@@ -9,7 +9,7 @@ from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from core.linear import newton, warm_start
+from core.linear import newton, path_solver
 from logitlab.features.linear import model as linear
 from logitlab.features.linear.coefficients.estimates import coefficients, likelihood
 from logitlab.features.linear.model import linear_of
@@ -179,7 +179,7 @@ def test_the_most_correlated_feature_enters_first():
 @pytest.mark.parametrize("page", ["logistic", "regularization"])
 def test_a_fit_that_does_not_converge_says_so(monkeypatch, page):
     monkeypatch.setattr(newton, "MAX_ITERATIONS", 1)
-    monkeypatch.setattr(warm_start, "MOST_VALUES", 0)
+    monkeypatch.setattr(path_solver, "MOST_VALUES", 0)
     shown = study(page, csv_of(passengers(seed=99)), lam=1e-3)
     assert "did not converge" in str(warnings_of(shown)[0])
 

@@ -252,7 +252,7 @@ def test_the_table_counts_measured_rows_and_its_crude_ratios_rest_on_them():
 
 def forest_of(of):
     """Each line's log odds ratio, and its interval."""
-    forest = view(of, "coefficients")[1].figures[0]
+    forest = view(of, "coefficients")[1].figures[0].to_plotly()
     ends = np.reshape(forest.data[0].x, (-1, 3))[:, :2]
     names = (name.replace("<br>", " ") for name in forest.layout.yaxis.ticktext)
     return dict(zip(names, np.column_stack([forest.data[1].x, ends]), strict=True))

@@ -81,7 +81,7 @@ def test_firths_estimates_are_not_called_unpenalised(tab):
 def test_the_forest_plot_compares_the_two_values_of_a_number(per, name):
     columns = {"smoker": [0, 1] * 30, "visits": [0, 1, 2] * 20, "ill": [0, 1, 1, 0, 1] * 12}
     shown = study("logistic", csv_of(columns), target="ill", per=per)
-    names = charts_in(view(shown, "coefficients"))[0].figures[0].layout.yaxis.ticktext
+    names = charts_in(view(shown, "coefficients"))[0].figures[0].to_plotly().layout.yaxis.ticktext
     assert name in names
     assert not any("visits" in each and "against" in each for each in names)
 

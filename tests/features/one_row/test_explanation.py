@@ -138,7 +138,7 @@ def test_of_three_classes_the_likeliest_is_explained_against_the_runner_up(page)
         _, second, first = p.argsort()
         blocks = view(shown, "row")
         assert re.findall("“y = (.)”", str(blocks[0].text)) == [str(first), str(second)]
-        total = charts_in(blocks)[0].figures[0]._data[0]["x"][-1]
+        total = charts_in(blocks)[0].figures[0].data[0]["x"][-1]
         assert total == pytest.approx(np.log(p[first] / p[second]))
         if page == "boosting":
             assert charts_in(blocks)[-1].on_click(Click(0, 0, 0))[S.SHOWN_CLASS] == str(first)

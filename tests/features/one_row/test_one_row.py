@@ -23,7 +23,7 @@ def test_a_row_past_the_end_is_refused_and_stays_in_its_box(page):
 
 def totals(blocks):
     """Where each waterfall ends."""
-    bars = [charts.figures[0]._data[0] for charts in charts_in(blocks)[:2]]
+    bars = [charts.figures[0].data[0] for charts in charts_in(blocks)[:2]]
     return [float(each["text"][-1].replace("−", "-")) for each in bars]
 
 

@@ -53,7 +53,8 @@ def sentence(scene):
 
 
 def figures(scene):
-    return [each for charts in charts_in(blocks_of(scene)) for each in charts.figures]
+    drawn = charts_in(blocks_of(scene))
+    return [each.to_plotly() for charts in drawn for each in charts.figures]
 
 
 def ghosts(figure):
@@ -251,3 +252,12 @@ def test_explore_and_the_command_compare_with_the_pinned_settings(tmp_path, caps
     assert "Penalty λ 2 → 0" in html
     assert '"legendgroup":"pinned"' in html
     assert commands.predict([str(path), "--train", str(path), "--pin", "lam=2"]) == 2
+
+
+@pytest.mark.parametrize("lam", [0.0, 1.0], ids=["one model changed", "both"])
+def test_compares_two_waterfalls_keep_one_scale_under_a_wider_ghost(lam):
+    tab = pinned(on_people("compare", tab="row", max_depth=6, n_estimators=60))
+    wide = figures(tab.scene)[1].layout.xaxis.range
+    left, right = figures(tab.choose(n_estimators=1, lam=lam).scene)[:2]
+    assert left.layout.xaxis.range == right.layout.xaxis.range
+    assert np.ptp(left.layout.xaxis.range) >= np.ptp(wide)

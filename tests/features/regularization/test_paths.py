@@ -116,8 +116,8 @@ def test_the_marker_reaches_both_ends_of_both_charts(mix):
         shown = study("regularization", tab="both", l1_ratio=mix, marker=lam)
         assert marker_stops(shown)[1] == lam
         for figure in view(shown)[1].figures:
-            curve = next(each for each in figure._data if each["name"])
-            marker = figure._data[-2]
+            curve = next(each for each in figure.data if each["name"])
+            marker = figure.data[-2]
             assert marker["x"][0] == curve["x"][end]
 
 

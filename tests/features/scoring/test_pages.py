@@ -82,7 +82,7 @@ def test_the_lead_counts_the_rows_at_the_threshold():
     count = (chances(shown, NEXT)[:, 1] >= 0.3).sum()
     lead, charts, *_ = view(shown, "predictions")
     assert f"“Survived = Yes” for {count} of the 40 rows of “next.csv”" in str(lead.text)
-    assert [sum(bars["y"]) for bars in charts.figures[1]._data] == [40 - count, count]
+    assert [sum(bars["y"]) for bars in charts.figures[1].data] == [40 - count, count]
 
 
 @pytest.mark.parametrize("ranking", ["highest", "lowest", "file"])

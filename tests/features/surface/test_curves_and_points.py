@@ -10,7 +10,7 @@ from tests.helpers import study, view
 def test_a_misclassified_point_is_ringed_and_keeps_its_shape():
     shown = study("logistic")
     data, model = shown.data, linear_of(shown)
-    *others, rings = model_surface(shown, model)._data
+    *others, rings = model_surface(shown, model).data
     wrong = model.probabilities(data.values).argmax(axis=1) != data.y
     assert np.array_equal(np.column_stack([rings["x"], rings["y"]])[1:], data.values[wrong])
     points = [trace["marker"] for trace in others if "customdata" in trace]
@@ -28,7 +28,7 @@ def hovered(trace, start):
 def test_every_curve_of_a_path_names_itself_and_only_noise_is_dotted():
     shown = study("regularization", data="election", noise_columns=20, marker=0.003)
     path, _ = marked_path(shown)
-    traces = charts_in(view(shown))[0].figures[0]._data
+    traces = charts_in(view(shown))[0].figures[0].data
     (faint,) = (trace for trace in traces if "customdata" in trace and not trace["name"])
     named = {trace["name"]: trace for trace in traces if "customdata" in trace and trace["name"]}
     for name, coefs in zip(path.schema.names, path.coefs(1).T.astype(np.float32), strict=True):

@@ -64,7 +64,7 @@ def test_shading_is_the_trees_answer_on_both_sides_of_every_threshold(page, cont
     shown = study(page, content, **chosen)
     model = models(shown)[-1]
     figures = charts_in(view(shown))[0].figures
-    heatmap = figures[1 if page == "compare" else 0]._data[0]
+    heatmap = figures[1 if page == "compare" else 0].data[0]
     sides = (beside_every_threshold(model, axis) for axis in shown.plane.axes)
     x, y = (mesh.ravel() for mesh in np.meshgrid(*sides))
     drawn = heatmap["z"][cell_at(heatmap["y"], y), cell_at(heatmap["x"], x)]
@@ -99,7 +99,7 @@ def test_the_dosage_curve_steps_at_5_and_15():
     shown = study(
         "boosting", data="dosage", max_depth=2, reg_lambda=0.0, min_child_weight=0.0, n_estimators=1
     )
-    curve = model_surface(shown, trees_of(shown))._data[0]
+    curve = model_surface(shown, trees_of(shown)).data[0]
     steps = np.flatnonzero(np.diff(curve["y"]))
     assert curve["x"][steps] == pytest.approx([5, 15], abs=1e-12)
     assert curve["x"][steps + 1] == pytest.approx([5, 15], abs=1e-12)
@@ -112,7 +112,7 @@ def test_every_round_has_exact_cells():
     x, y = (mesh.ravel() for mesh in np.meshgrid(*sides))
     assert len(figure.frames) == 7
     for done, frame in enumerate(figure.frames):
-        cells = frame._props["data"][0]
+        cells = frame["data"][0]
         own = model.ensemble.predict_proba(np.column_stack([x, y]), done)[:, 1]
         drawn = cells["z"][cell_at(cells["y"], y), cell_at(cells["x"], x)]
         assert np.array_equal(drawn, np.round(100 * own))

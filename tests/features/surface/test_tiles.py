@@ -11,7 +11,7 @@ from tests.helpers import csv_of, passengers, study, view, words
 
 
 def printed(shown):
-    traces = model_surface(shown, linear_of(shown))._data
+    traces = model_surface(shown, linear_of(shown)).data
     return next((trace["text"] for trace in traces if trace.get("mode") == "text"), [])
 
 
@@ -54,7 +54,7 @@ def test_a_category_against_a_number_has_no_one_rate_to_print():
 def test_beside_a_category_each_of_a_numbers_few_values_has_one_shade():
     content = csv_of(passengers() | {"Deck": [1, 2, 4] * 100})
     shown = study("logistic", content, target="Survived", x="Sex", y="Deck")
-    shading = model_surface(shown, linear_of(shown))._data[0]
+    shading = model_surface(shown, linear_of(shown)).data[0]
     assert shading["z"].shape == (3, 2)
     assert list(shading["y"][1:-1]) == [1.5, 3]
     assert list(shown.plane.values_at(0.2, 3.1).values()) == [0, 4]

@@ -1,6 +1,5 @@
 """Every tab of every model page shows a counted table as it shows its cases written out."""
 
-import base64
 import re
 
 import numpy as np
@@ -86,7 +85,7 @@ def figures_in(text):
 def drawn(blocks):
     """What the charts draw, apart from single rows."""
     for figure in (figure for charts in charts_in(blocks) for figure in charts.figures):
-        traces = figure.to_dict()["data"]
+        traces = figure.data
         if any("Row %{customdata}<" in each.get("hovertemplate", "") for each in traces):
             continue  # the residuals, row by row
         for trace in traces:
@@ -102,8 +101,6 @@ def drawn(blocks):
 
 
 def as_array(values):
-    if isinstance(values, dict):
-        return np.frombuffer(base64.b64decode(values["bdata"]), values["dtype"])
     return np.ravel(values)
 
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from logitlab.features.boosting.tree.diagram_layout import (
     FONT,
@@ -24,13 +23,13 @@ from logitlab.features.boosting.tree.diagram_layout import (
 )
 from logitlab.features.boosting.tree.named_tree import NamedTree, Stage
 from logitlab.features.boosting.tree.rules_view import node_label
+from logitlab.kit.charts.figure import Figure, Trace
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import (
     ACCENT,
     CLEAR,
     INK,
     MUTED,
-    Trace,
     class_colour,
     direction_colours,
     dots,
@@ -266,7 +265,7 @@ def tree_figure(
     overview: Overview | None = None,
     parts: Mapping[int, Sequence[Box]] | None = None,
     opens: Mapping[int, int] | None = None,
-) -> go.Figure:
+) -> Figure:
     """The diagram. In a report, which has no server, a click shows `parts[opens[node]]`."""
     first, *others = _drawings(boxes, style, overview)
     tree: dict[str, Any] = {
@@ -278,12 +277,11 @@ def tree_figure(
         drawn = {str(top): _drawings(each, style, overview) for top, each in parts.items()}
         tree |= {"parts": drawn, "opens": {str(n): str(top) for n, top in (opens or {}).items()}}
     picture = _figure(first, boxes, style, overview)
-    # Added afterwards, since Plotly would copy every drawing several times.
-    picture._layout["meta"] = {"label": str(say("Tree diagram")), "tree": tree}
+    picture.layout["meta"] = {"label": str(say("Tree diagram")), "tree": tree}
     return picture
 
 
-def whole_figure(boxes: Sequence[Box], style: DiagramStyle) -> go.Figure:
+def whole_figure(boxes: Sequence[Box], style: DiagramStyle) -> Figure:
     """The diagram to save, as large as its boxes need. Many leaves make it an indented list."""
     if sum(not box.children for box in boxes) <= MOST_LEAVES_ABREAST:
         layout = top_down(boxes, math.inf)
@@ -300,7 +298,7 @@ def _figure(
     style: DiagramStyle,
     overview: Overview | None = None,
     **layout: Any,
-) -> go.Figure:
+) -> Figure:
     strip = OVERVIEW_HEIGHT if overview else 0
     share = strip / (drawing["height"] + strip)
     return figure(

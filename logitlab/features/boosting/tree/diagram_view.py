@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
-import plotly.graph_objects as go
 
 from logitlab.errors import DataError
 from logitlab.features.boosting.model import BoostedModel
@@ -33,7 +32,7 @@ from logitlab.features.boosting.tree.rules_view import (
 )
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Block, Charts, Click, Folded, Words
-from logitlab.kit.charts.exports import with_table, with_whole
+from logitlab.kit.charts.figure import Figure, with_table
 from logitlab.kit.controls import Button, Control, Menu, Slider, bind
 from logitlab.kit.menus import class_menu
 from logitlab.kit.setting_types import Changes
@@ -214,21 +213,22 @@ def _hidden_nodes(tree: NamedTree, node: int) -> Fact:
     )
 
 
-def path_figure(data: Observations, label: int, tree: NamedTree, leaf: int) -> go.Figure:
+def path_figure(data: Observations, label: int, tree: NamedTree, leaf: int) -> Figure:
     """The diagram with the path to `leaf` highlighted. A deep tree's other branches are folded."""
     style = DiagramStyle(data, label, tree, path=tree.tree.lineage(leaf))
     return _with_exports(tree_figure(boxes_of(tree, along=leaf), style), style)
 
 
-def _with_exports(diagram: go.Figure, style: DiagramStyle) -> go.Figure:
+def _with_exports(diagram: Figure, style: DiagramStyle) -> Figure:
     """The diagram, with the picture of the whole tree and the table of its nodes."""
     tree = style.tree
 
-    def whole() -> go.Figure:
+    def whole() -> Figure:
         return whole_figure(_boxes(tree, tree.breadth_first(0, tree.rules), style.stage), style)
 
     header = [*NODE_HEADER, *([say("Rows")] if isinstance(tree, CountedTree) else [])]
-    return with_table(with_whole(diagram, whole), header, partial(_node_rows, tree))
+    diagram.whole = whole
+    return with_table(diagram, header, partial(_node_rows, tree))
 
 
 def _node_rows(tree: NamedTree) -> Iterator[list[Cell]]:
@@ -260,7 +260,7 @@ def tree_chart(
     if not tree.is_deep:
         return Charts([diagram], None if node is None else select_node)
 
-    def with_all_parts() -> list[go.Figure]:
+    def with_all_parts() -> list[Figure]:
         opens = {each: tree.top_for(each) for each in tree.in_order()}
         parts = {each: boxes_of(tree, each, stage=stage) for each in set(opens.values())}
         return [_with_exports(tree_figure(boxes, style, overview, parts, opens), style)]

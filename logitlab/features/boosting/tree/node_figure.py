@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from logitlab.features.boosting.tree.growth import Residuals
@@ -11,7 +10,7 @@ from logitlab.features.boosting.tree.named_tree import AxisIntervals, Region
 from logitlab.features.boosting.tree.rules_view import level_tick
 from logitlab.features.boosting.tree.split_report import GainCurve
 from logitlab.features.evaluation.scores import thinned
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, Trace, with_table
 from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import in_two_lines
 from logitlab.kit.charts.theme import (
@@ -19,7 +18,6 @@ from logitlab.kit.charts.theme import (
     INK,
     MUTED,
     PAPER,
-    Trace,
     axis,
     class_colour,
     class_dots,
@@ -51,7 +49,7 @@ def residuals_figure(
     *,
     bars: bool = True,
     earlier_p: Floats | None = None,
-) -> go.Figure:
+) -> Figure:
     few = len(rows.x) <= FEW_ROWS
     traces = [*_target_traces(data, rows, bars=bars, few=few)]
     before, now = (say("p before"), earlier_p, MUTED), (say("prediction p"), rows.p, INK)
@@ -99,7 +97,7 @@ def _target_traces(
         }
 
 
-def gain_figures(curves: Sequence[GainCurve]) -> list[go.Figure]:
+def gain_figures(curves: Sequence[GainCurve]) -> list[Figure]:
     """A chart of gains for each feature that has several candidates, all on one scale."""
     curves = [curve for curve in curves if len(curve.x) > 1 or curve.blank_gain is not None]
     blanks = [curve.blank_gain for curve in curves if curve.blank_gain is not None]
@@ -107,7 +105,7 @@ def gain_figures(curves: Sequence[GainCurve]) -> list[go.Figure]:
     room = 0.1 * float(np.ptp(gains)) or 1.0
     y = axis(say("Gain"), range=[gains.min() - room, gains.max() + room])
 
-    def chart(curve: GainCurve) -> go.Figure:
+    def chart(curve: GainCurve) -> Figure:
         splits: Iterable[Cell]
         if isinstance(curve.x, list):
             splits = names = list(map(level_tick, curve.x))
@@ -169,23 +167,22 @@ def _rectangles(spans: list[tuple[Span, Span]], width: float, **look: str | floa
     return line(x, y, colour=ACCENT, width=width, hoverinfo="skip") | look
 
 
-def as_thumbnail(surface: go.Figure, plane: Plane) -> go.Figure:
+def as_thumbnail(surface: Figure, plane: Plane) -> Figure:
     """The surface for a narrow column: small points, and no legend, since the tree has one."""
-    # Plotly's own setters would take longer than the rest of the view.
-    surface._layout |= {
-        "height": HEIGHT,
-        "showlegend": False,
-        "margin": {"l": 36, "r": 4, "t": 22, "b": 34},
-    }
+    layout, across, up = surface.layout, surface.layout["xaxis"], surface.layout["yaxis"]
+    layout |= {"height": HEIGHT, "showlegend": False, "margin": {"l": 36, "r": 4, "t": 22, "b": 34}}
     if len(plane.axes[0].labels) > 3:  # at a slant, Plotly would leave out every second name
-        surface._layout["xaxis"] |= {"tickangle": -90, "tickfont": {"size": 10}}
-        surface._layout["height"] += NAMES_HEIGHT
+        layout["xaxis"] = across | {"tickangle": -90, "tickfont": {"size": 10}}
+        layout["height"] += NAMES_HEIGHT
     if len(plane.axes) == 2:
-        surface._layout["yaxis"]["title"]["text"] = in_two_lines(plane.axes[1].column.title, 150)
-    for trace in surface._data:
-        if trace.get("showscale"):
-            trace["showscale"] = False
-        marker = trace.get("marker", {})
-        if isinstance(marker.get("size"), int | float):
-            marker["size"] *= 0.6
+        title = up["title"] | {"text": in_two_lines(plane.axes[1].column.title, 150)}
+        layout["yaxis"] = up | {"title": title}
+    surface.data = list(map(_smaller, surface.data))
     return surface
+
+
+def _smaller(trace: Trace) -> Trace:
+    """The trace without its colour bar, or with smaller points."""
+    if isinstance(size := trace.get("marker", {}).get("size"), int | float):
+        return trace | {"marker": trace["marker"] | {"size": 0.6 * size}}
+    return trace | {"showscale": False} if trace.get("showscale") else trace

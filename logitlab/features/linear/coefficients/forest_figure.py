@@ -4,13 +4,12 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import plotly.graph_objects as go
 
 from logitlab.features.linear.coefficients.contrasts import FeatureContrast
 from logitlab.features.linear.coefficients.estimates import Coefficient
 from logitlab.features.linear.estimates_view import term_with_unit
 from logitlab.kit.charts.bars import rows_figure
-from logitlab.kit.charts.exports import with_table
+from logitlab.kit.charts.figure import Figure, with_table
 from logitlab.kit.charts.ghosts import with_ghost
 from logitlab.kit.charts.labels import plain
 from logitlab.kit.charts.theme import INK, axis, dots, line, rule
@@ -21,7 +20,7 @@ from logitlab.text.table import Cell, estimate_cell
 LARGEST_LOG_RATIO = math.log(1e6)
 
 
-def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> go.Figure:
+def forest_figure(rows: Sequence[Coefficient], colour: str, title: Phrase) -> Figure:
     """A forest plot on a log scale, so that halving the odds is as long as doubling them."""
     names = list(map(_name, rows))
     centres = np.clip([row.log_ratio for row in rows], -LARGEST_LOG_RATIO, LARGEST_LOG_RATIO)
