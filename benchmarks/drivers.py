@@ -25,7 +25,7 @@ from xgboost import XGBClassifier
 from benchmarks.measuring import in_turns, public_file
 from core.precompile import warm_up
 from core.progress import one_thread
-from logitlab.catalog import BOOSTING
+from logitlab.features.boosting.page import BOOSTING
 from logitlab.features.boosting.training import trees_of
 from logitlab.features.effects.drivers import rank_columns
 from logitlab.features.evaluation.scores import score

@@ -12,6 +12,7 @@ from logitlab.features.boosting import tuning
 # One worker fills Numba's cache while the other reads files, which needs no kernel. The longest
 # files come next, so that short ones are left to even out the end.
 FIRST = ("tests/core/test_compiled.py", "tests/reading", "tests/text", "tests/browser")
+FIRST += ("tests/test_removing_features.py", "tests/visit", "tests/app", "tests/features")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -20,7 +20,7 @@ for name in ("learn", "dataset", "boosting"):
     assert not app.switch_page(f"pages/{name}.py").run().exception, name
 assert app.tabs
 assert not any("XGBoost model" in fold.label for fold in app.expander)
-from logitlab.app.server import routes, startup
+from logitlab.app.server import routes, warming_up
 assert logitlab.explore("data/samples/election.csv", "vote").view().figures
 assert report(["data/samples/election.csv", "--format", "json", "--output", "out.json"]) == 0
 """
