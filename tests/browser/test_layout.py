@@ -11,7 +11,12 @@ PLACES = """() => {
         .filter(each => each.offsetHeight).map(each => each.getBoundingClientRect().bottom);
     const main = document.querySelector('[data-testid=stMain]');
     main.scrollTop = 0;
+    const right = element => element.getBoundingClientRect().right;
+    const isCutOff = part => part.checkVisibility()
+        && right(part) > right(part.closest('.panel')) + 1;
     return {
+        cutOff: [...document.querySelectorAll('.xtitle, .js-plotly-plot')].filter(isCutOff)
+            .map(each => each.ariaLabel ?? each.textContent),
         chart: box('.js-plotly-plot'),
         verdict: box('.picture p.lead:not(:empty)'),
         sliders: bottoms('.lab-slider input[type=range]'),
@@ -35,6 +40,7 @@ def assert_the_picture_comes_first(visitor, tab):
         assert chart["bottom"] <= height, where
         assert chart["right"] <= found["width"] <= width, where
         assert reach(found["sliders"], default=0) <= height, where
+        assert found["cutOff"] == [], where
         assert found["tabs"] <= 7
 
 
@@ -54,6 +60,7 @@ def test_one_upload_serves_every_tab_with_its_picture_first_and_its_names_litera
         for tab in visitor.each_tab(page):
             where = page.name, tab
             assert not app.locator("u, .katex, img[src='x'], a[href*='a.b']").count(), where
+            assert not app.locator("[role=figure][aria-label*='&']").count(), where
             drawn += " ".join(app.locator(".js-plotly-plot text").all_text_contents())
             assert_the_picture_comes_first(visitor, where)
         names = ["<b>x</b>", "%{y}", "$a$", "![](x)", "나이 :smile:", "=<u>합격</u>"]

@@ -92,7 +92,7 @@ def path_figure(
         title,
         height=450,
         hoverdistance=500,
-        meta={"narrowest": 350},
+        meta={"narrowest": 330},
         legend=LEGEND,
         **layout,
     )

@@ -29,7 +29,7 @@ def rows_figure(
         rows |= {"ticktext": [plain(name, ONE_LINE) for name in names], "tickfont": {"size": 11}}
     elif any("<br>" in label for label in rows["ticktext"]):
         height = max(height, 100 + 34 * len(names))
-    return figure(traces, x, rows, title, height=height, meta={"narrowest": 340}, **layout)
+    return figure(traces, x, rows, title, height=height, meta={"narrowest": 330}, **layout)
 
 
 def bar_trace(

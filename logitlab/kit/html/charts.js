@@ -138,7 +138,9 @@ function arrange({ spec, panels, host, width }) {
   const fitting = Math.max(1, Math.floor((width + GAP) / (spec.narrowest + GAP)));
   const swiped = Boolean(isPicture) && innerWidth <= PHONE && count > fitting;
   const columns = Math.ceil(count / Math.ceil(count / fitting));
-  const each = Math.floor(swiped ? 0.9 * width : (width - GAP * (columns - 1)) / columns);
+  // The next figure shows at the edge, unless that would cut this one off.
+  const swipedWidth = Math.min(width, Math.max(0.9 * width, ...spec.figures.map(({ layout }) => layout.meta?.narrowest ?? 0)));
+  const each = Math.floor(swiped ? swipedWidth : (width - GAP * (columns - 1)) / columns);
   panels.classList.toggle("swiped", swiped);
   panels.style.gridTemplateColumns = swiped ? `repeat(${count}, ${each}px)` : `repeat(${columns}, minmax(0, 1fr))`;
   const above = (innerWidth <= PHONE ? 280 : 200) + (isPicture?.querySelector("p.pinned")?.offsetHeight ?? 0);
@@ -166,7 +168,7 @@ function paintFigure(charts, plot, figure, zoom) {
   if (meta.editable) Object.assign(layout, { dragmode: false, hovermode: false });
   plot.classList.toggle("editable", Boolean(meta.editable));
   for (const [name, range] of Object.entries(plot.heldRanges ?? {})) layout[name].range = [...range];
-  plot.ariaLabel = meta.label ?? (title.text || axes);
+  plot.ariaLabel = meta.label ?? asRead(title.text || axes);
   plot.style.cssText = `width:${layout.width}px;height:${layout.height}px`;
   plot.zoom = zoom;
   if (zoom !== 1) Object.assign(plot.style, { transform: `scale(${zoom})`, transformOrigin: "0 0", margin: 0 });
@@ -181,6 +183,11 @@ function paintFigure(charts, plot, figure, zoom) {
       if (charts.spec.clickable) charts.send("click", { ...placeOf(plot, point, event), item: point.customdata ?? null });
     });
   }
+}
+
+// What a text that is escaped for Plotly says.
+function asRead(text) {
+  return new DOMParser().parseFromString(text.replaceAll("<br>", " "), "text/html").body.textContent;
 }
 
 // The data coordinates of a click. A cell of the shading can be large, and Plotly gives only its centre.

@@ -11,8 +11,11 @@ function fitted(figure, whole) {
   if (layout.meta?.tree) return fittedTree(figure, room);
   if (layout.width) return figure; // drawn to the pixel, so it scrolls instead
   const width = Math.max(room.width, layout.meta?.narrowest ?? 100);
-  if (room.zoom) return { ...figure, layout: { ...layout, width, height: room.height, yaxis: withTitleIn(layout.yaxis, room.height) } };
-  return { ...figure, layout: { ...layout, width, height: Math.min(layout.height, room.height) } };
+  // A title is centred on the plot, which long names beside it push towards the edge.
+  const names = Math.max(0, ...(layout.yaxis.ticktext ?? []).map(titleLength));
+  const xaxis = withTitleIn(layout.xaxis, width - names - 30);
+  if (room.zoom) return { ...figure, layout: { ...layout, width, height: room.height, xaxis, yaxis: withTitleIn(layout.yaxis, room.height - 90) } };
+  return { ...figure, layout: { ...layout, width, height: Math.min(layout.height, room.height), xaxis } };
 }
 
 // A title's length in pixels, roughly. Hangul is as wide as it is tall.
@@ -20,11 +23,11 @@ function titleLength(text = "") {
   return Math.max(...text.split("<br>").map((line) => [...line].reduce((sum, letter) => sum + (letter > "\u2e80" ? 14 : 6.5), 0)));
 }
 
-// A magnified figure is low, so the title of its upright axis may need a second line.
-function withTitleIn(axis, height) {
+// The axis, with its title in two lines if one would be longer than `length` pixels.
+function withTitleIn(axis, length) {
   const text = axis.title?.text ?? "";
   const spaces = [...text.matchAll(/ /g)].map(({ index }) => index);
-  if (titleLength(text) < height - 90 || text.includes("<br>") || !spaces.length) return axis;
+  if (titleLength(text) < length || text.includes("<br>") || !spaces.length) return axis;
   const [at] = spaces.sort((a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length));
   return { ...axis, title: { ...axis.title, text: `${text.slice(0, at)}<br>${text.slice(at + 1)}` } };
 }
