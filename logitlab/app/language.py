@@ -42,8 +42,6 @@ WORDS = (
         "Number is above the allowed range. Please enter a value less than or equal to {high}.",
         high="{high}",
     ),
-    say("Copy to clipboard"),
-    say("Copied"),
     say("Clear all"),
     say("Clear value"),
     say("Remove {name}", name="{name}"),

@@ -69,6 +69,9 @@ WATCHED_WORK = """{
         return address;
     };
 }"""
+NOTE_PASTING = """addEventListener(
+    "paste", event => window.pasted = event.clipboardData.getData("text"), true
+)"""
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # Notes when the page waits for the server. Once `socketDelay` is set, answers come that much later.
 # `appSocket` is there to be cut.
@@ -299,6 +302,12 @@ class Visitor:
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=label).locator("visible=true").first.click()
         return Path(started.value.path()).read_bytes()
+
+    def pasted(self):
+        """The clipboard's text."""
+        self.page.evaluate(NOTE_PASTING)
+        self.page.keyboard.press("ControlOrMeta+v")
+        return self.page.evaluate("pasted")
 
     def place_on_chart(self, x, y, chart=0):
         """From data coordinates to the window's."""

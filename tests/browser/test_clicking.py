@@ -6,7 +6,6 @@ VALUE = "logistic?tab=evaluation&evaluation=value"
 # Playwright's own ways to wait count as clicks, which would allow the copy command again.
 SAY_WHEN_COPIED = """() => {
     setInterval(() => console.log(document.querySelector(".paper output").textContent), 200);
-    addEventListener("paste", event => window.pasted = event.clipboardData.getData("text"));
 }"""
 
 
@@ -47,8 +46,7 @@ def test_a_table_is_copied_with_the_typed_unit_though_the_answer_outlasts_the_cl
     page.keyboard.type("17,5")
     button(visitor, "Copy table").click()
     page.wait_for_event("console", lambda message: message.text.startswith("Copied"))
-    page.keyboard.press("ControlOrMeta+v")
-    assert "per 17.5" in page.evaluate("pasted")
+    assert "per 17.5" in visitor.pasted()
 
 
 def test_a_download_whose_label_changes_comes_once_however_slowly_it_is_pressed(visitor):

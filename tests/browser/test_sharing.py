@@ -17,8 +17,8 @@ def test_another_visitor_sees_an_upload_only_once_its_link_includes_it(visitor, 
     assert "Secret" not in reader.page.inner_text("body")
 
     assert "(2 classes)" in visitor.press("Share").press("Include the data").text
-    link = visitor.page.locator("[data-testid=stPopoverBody] code").first.inner_text()
-    assert link == visitor.page.url
+    link = visitor.press("Copy link").page.locator(".st-key-address code").inner_text()
+    assert visitor.pasted() == link == visitor.page.url
     assert len(link) <= 8000
     assert reader.open(link).charts == visitor.charts
     assert "Node 1:" in reader.text

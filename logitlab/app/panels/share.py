@@ -13,6 +13,7 @@ from logitlab.app.running import explaining_refusals
 from logitlab.app.session import current_session
 from logitlab.app.text import caption, literal, warn
 from logitlab.app.widgets.controls import lazy_popover
+from logitlab.app.widgets.drawing import draw_copyable
 from logitlab.app.widgets.state import drawn
 from logitlab.sharing.links import (
     DATA_PARAMETERS,
@@ -54,7 +55,7 @@ def _url(link: Parameters) -> str:
 def draw_snippet(link: Parameters, title: Phrase) -> None:
     with st.container(key="snippet"), st.expander(literal(say("Embed in a blog or course site"))):
         caption(say("Paste this into the page's HTML. It shows what the link does."))
-        st.code(snippet(_url(link), title), language=None, wrap_lines=True, height=120)
+        draw_copyable(snippet(_url(link), title), say("Copy HTML"), "snippet_text")
 
 
 def draw_qr_code(link: Parameters) -> None:
@@ -87,7 +88,7 @@ def draw_deleting(store: Store, in_link: dict[str, Message]) -> None:
 
     def offer(copy: Copy, text: Message) -> None:
         caption(text)
-        st.code(copy.receipt.delete_code, language=None)
+        draw_copyable(copy.receipt.delete_code, say("Copy delete code"), f"code-{copy.receipt.id}")
         if st.button(literal(say("Delete it now")), key=f"delete-{copy.receipt.id}"):
             delete(copy.receipt.delete_code)
 
@@ -152,8 +153,8 @@ def share_exercise(link: Parameters, title: Phrase) -> None:
 def draw_address(link: Parameters) -> None:
     url = _url(link)
     with st.container(key="address", gap="xsmall"):
-        caption(say("This link restores the view. The button at its top right copies it."))
-        st.code(url, language=None, wrap_lines=True, height=80)
+        caption(say("This link restores the view."))
+        draw_copyable(url, say("Copy link"), "address_text")
     if len(url) > LONGEST_LINK:
         warn(
             say(

@@ -3,7 +3,7 @@
 //
 // Each edit is sent with a number, in the same request, and a run begins by repeating that number.
 
-const TARGETS = `:is(.stButton, .stDownloadButton, .stFormSubmitButton, .stPopover, .stCode, .lab-view) button:not(.player *, .columns *),
+const TARGETS = `:is(.stButton, .stDownloadButton, .stFormSubmitButton, .stPopover, .lab) button:not(.player *, .columns *),
   .stPageLink a`;
 const BOXES = ":is(input[type=text], input[type=number], textarea):not([role=combobox], .stForm *)";
 const CHOICES = "[role=option], [role=radio], :is(.stNumberInput, .stMultiSelect) button:not([aria-haspopup])";
@@ -63,16 +63,9 @@ function hold(target) {
   const click = { target, find: finderOf(target) };
   const coming = new Promise((resolve) => (click.announce = resolve));
   target.dispatchEvent(new CustomEvent("held", { bubbles: true, detail: coming }));
-  if (target.closest(".stCode") && window.ClipboardItem) copyWhenDrawn(coming);
   target.ariaBusy = "true";
   clicks.held.push(click);
   clicks.timer ??= setInterval(replayWhenReady, POLL_MS);
-}
-
-// Streamlit's own copying may be refused by then, but a write that began with the click may wait.
-function copyWhenDrawn(coming) {
-  const text = coming.then((button) => new Blob([button.closest(".stCode").querySelector("code").textContent], { type: "text/plain" }));
-  Promise.allSettled([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
 }
 
 // Makes the first held click whose target is up to date.

@@ -19,8 +19,16 @@ function freeRemovedCharts(host) {
   host.querySelectorAll("[role=figure]").forEach((plot) => plots.add(plot));
 }
 
+function hostIn(parentElement) {
+  return parentElement.querySelector(":scope > [class^=lab-]") ?? parentElement.appendChild(document.createElement("div"));
+}
+
+function drawCopyable({ parentElement, data }) {
+  drawBlocks(Object.assign(hostIn(parentElement), { className: "lab-copyable" }), data.html);
+}
+
 function drawView({ parentElement, data, setTriggerValue }) {
-  const host = parentElement.querySelector(":scope > .lab-view") ?? parentElement.appendChild(document.createElement("div"));
+  const host = hostIn(parentElement);
   host.className = `lab-view ${data.part}`;
   host.dataset.fileName = data.file_name;
   const point = Object.assign((host.point ??= { host }), { data });

@@ -1,4 +1,4 @@
-"""The components that draw views, sliders and the list's editor.
+"""The components that draw views, sliders, the list's editor and texts to copy.
 
 Streamlit sends a component's script again with each change of its data. So these have one script,
 in a further component that has no data, and a browser is sent that once.
@@ -10,11 +10,12 @@ from typing import Any
 import streamlit as st
 
 from logitlab.app.assets import asset
-from logitlab.kit.html.markup import view_script
+from logitlab.kit.html.markup import copyable_html, view_script
+from logitlab.text.message import Message
 
 PARTS = ("live.js", "columns.js", "view.js", "slider.js", "list_editor.js")
 ENDING = """
-window.labDrawing = { drawView, drawSlider, drawListEditor };
+window.labDrawing = { drawView, drawSlider, drawListEditor, drawCopyable };
 dispatchEvent(new Event("labDrawing"));
 export default () => {};
 """
@@ -32,6 +33,7 @@ def _component(name: str, function: str) -> Callable[..., Any]:
 view_component = _component("logitlab_view", "drawView")
 slider_component = _component("logitlab_slider", "drawSlider")
 list_editor_component = _component("logitlab_list_editor", "drawListEditor")
+_copyable_component = _component("logitlab_copyable", "drawCopyable")
 _script = st.components.v2.component(
     "logitlab_drawing", js=view_script() + "".join(map(asset, PARTS)) + ENDING
 )
@@ -39,3 +41,8 @@ _script = st.components.v2.component(
 
 def send_drawing_script() -> None:
     _script(key="drawing")
+
+
+def draw_copyable(text: str, label: Message, key: str) -> None:
+    """Draws a text and a button that copies it. `st.code` would fetch 1.5 MB of highlighters."""
+    _copyable_component(key=key, data={"html": copyable_html(text, label)})

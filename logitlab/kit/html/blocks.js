@@ -11,7 +11,7 @@ function drawBlocks(host, html, send = () => {}) {
   });
   morph(host, template.content);
   host.onclick = (event) => {
-    if (event.target.matches("button.copy")) copyTable(event.target);
+    if (event.target.matches("button.copy")) copyFrom(event.target);
     else if (event.target.matches("button.pick")) send(0, "pick", Number(event.target.value));
     else followArrow(event);
   };
@@ -23,19 +23,25 @@ function drawBlocks(host, html, send = () => {}) {
 
 // The app holds a click back while an edit is on its way. `detail` promises the button it is made on.
 function heldClick({ target, detail }) {
-  if (target.matches("button.copy") && window.ClipboardItem) reserveClipboard(detail);
+  if (target.matches("button.copy") && window.ClipboardItem) reserveClipboard(formatsOf(target), detail);
+}
+
+const DATA_NAMES = { "text/html": "html", "text/plain": "text" };
+
+// The clipboard's formats that a button holds, each with the name of its data attribute.
+function formatsOf(button) {
+  return Object.entries(DATA_NAMES).filter(([, name]) => name in button.dataset);
 }
 
 // By the copy command, because navigator.clipboard is missing on plain HTTP.
-function copyTable(button) {
-  const { html, text, done, failed } = button.dataset;
+function copyFrom(button) {
+  const { done, failed } = button.dataset;
   const fill = (event) => {
-    event.clipboardData.setData("text/html", html);
-    event.clipboardData.setData("text/plain", text);
+    for (const [type, name] of formatsOf(button)) event.clipboardData.setData(type, button.dataset[name]);
     event.preventDefault();
   };
   document.addEventListener("copy", fill, true);
-  getSelection().selectAllChildren(button.closest(".paper")); // Safari copies only with a selection
+  getSelection().selectAllChildren(button.closest("div")); // Safari copies only with a selection
   button.hasCopied = document.execCommand("copy");
   button.nextElementSibling.textContent = button.hasCopied ? done : failed;
   getSelection().removeAllRanges();
@@ -43,10 +49,10 @@ function copyTable(button) {
 }
 
 // The copy command is refused long after a click, but a write that began with the click may wait.
-function reserveClipboard(coming) {
+function reserveClipboard(formats, coming) {
   const refused = coming.then((button) => (button && !button.hasCopied ? button : Promise.reject()));
   const blob = (name, type) => refused.then((button) => new Blob([button.dataset[name]], { type }));
-  const parts = { "text/html": blob("html", "text/html"), "text/plain": blob("text", "text/plain") };
+  const parts = Object.fromEntries(formats.map(([type, name]) => [type, blob(name, type)]));
   Promise.all([refused, navigator.clipboard.write([new ClipboardItem(parts)]), ...Object.values(parts)])
     .then(([button]) => (button.nextElementSibling.textContent = button.dataset.done), () => {});
 }

@@ -121,7 +121,14 @@ def _block(block: Block, revision: str = "", *, is_moving: bool = False) -> str:
             methods = _block(
                 Folded(say("Methods, as copied with the table"), [Words(block.methods)])
             )
-            return f'<div class="paper">{_copy_button(block)}{_table(block)}{methods}</div>'
+            button = _copy_button(
+                say("Copy table"),
+                html=pasteable_html(block),
+                text=tab_separated(block),
+                done=say("Copied, with the methods"),
+                failed=say("The browser refused; select the table and copy it"),
+            )
+            return f'<div class="paper">{button}{_table(block)}{methods}</div>'
     return _table(block)
 
 
@@ -147,17 +154,17 @@ def _column_table(table: ColumnTable) -> str:
     )
 
 
-def _copy_button(table: PaperTable) -> str:
-    """A button that holds the table as HTML and as text, for blocks.js to copy."""
-    held = {
-        "html": pasteable_html(table),
-        "text": tab_separated(table),
-        "done": str(say("Copied, with the methods")),
-        "failed": str(say("The browser refused; select the table and copy it")),
-    }
-    attributes = "".join(f' data-{name}="{escape(value)}"' for name, value in held.items())
-    label = _phrase(say("Copy table"))
-    return f'<p><button class="copy"{attributes}>{label}</button> <output></output></p>'
+def copyable_html(text: str, label: Message) -> str:
+    """A text in a box, and a button with that label that copies it."""
+    failed = say("The browser refused; select the text and copy it")
+    button = _copy_button(label, text=text, done=say("Copied"), failed=failed)
+    return f'<div class="lab"><code class="copyable">{escape(text)}</code>{button}</div>'
+
+
+def _copy_button(label: Message, **held: Phrase) -> str:
+    """A button that holds what blocks.js copies (`text`, `html`) and says (`done`, `failed`)."""
+    attributes = "".join(f' data-{name}="{escape(str(value))}"' for name, value in held.items())
+    return f'<p><button class="copy"{attributes}>{_phrase(label)}</button> <output></output></p>'
 
 
 def _phrase(phrase: Phrase) -> str:
