@@ -1,3 +1,5 @@
+"""Imports of the app wait for a fixture, so that the process that starts the workers is spared."""
+
 import gc
 import os
 from functools import cache
@@ -5,9 +7,6 @@ from uuid import uuid4
 
 import pytest
 from hypothesis import settings
-from streamlit.components.v2 import manifest_scanner
-
-from logitlab.features.boosting import tuning
 
 # One worker fills Numba's cache while the other reads files, which needs no kernel. The longest
 # files come next, so that short ones are left to even out the end.
@@ -49,13 +48,15 @@ def store_folder(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def small_grid(monkeypatch):
     """Many tests open every tab, and the whole grid would take each of them seconds."""
-    monkeypatch.setattr(tuning, "DEPTHS", (1, 2))
-    monkeypatch.setattr(tuning, "RATES", (0.3, 0.6))
+    monkeypatch.setattr("logitlab.features.boosting.tuning.DEPTHS", (1, 2))
+    monkeypatch.setattr("logitlab.features.boosting.tuning.RATES", (0.3, 0.6))
 
 
 @pytest.fixture(autouse=True, scope="session")
 def one_scan_for_components():
     """Each AppTest would search every installed package for Streamlit components anew."""
+    from streamlit.components.v2 import manifest_scanner
+
     with pytest.MonkeyPatch.context() as patch:
         scan = cache(manifest_scanner.scan_component_manifests)
         patch.setattr(manifest_scanner, "scan_component_manifests", scan)

@@ -31,6 +31,7 @@ def probabilities(frame):
     return explore(frame, "y").predict(frame)["P(1)"].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ODD)
 def test_two_values_of_any_type_give_the_model_of_0_and_1(kind):
     assert probabilities(PLAIN.assign(odd=ODD[kind])) == pytest.approx(probabilities(PLAIN))

@@ -101,6 +101,7 @@ def test_trees_agree_with_xgboost(applicants):
     np.testing.assert_allclose(lab.predict(X)[["P(0)", "P(1)"]], expected, atol=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [("No", "Yes"), "abc"])
 def test_a_frame_a_path_and_the_command_agree(tmp_path, classes):
     path = tmp_path / "people.csv"
@@ -122,6 +123,7 @@ def test_changing_the_frame_afterwards_changes_nothing(applicants):
     pd.testing.assert_frame_equal(lab.predict(new), before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_PAGES)
 def test_every_tab_is_a_view(people, model):
     lab = explore(people, "Survived", model=model, features=["Age", "Fare"])

@@ -59,6 +59,7 @@ def xgboost(numbers):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 def test_no_tab_of_the_samples_gives_numbers_as_text(page):
     checked = 0
@@ -178,6 +179,7 @@ def test_a_table_is_found_by_a_column_in_the_views_language(people):
         lab.view("coefficients").table("odds ratio")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("depth", "tab"), [(2, "tree"), (6, "tree"), (6, "row"), (10, "tree")])
 def test_a_trees_figure_has_every_node(depth, tab):
     rng = np.random.default_rng(0)

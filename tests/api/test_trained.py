@@ -51,6 +51,7 @@ def table(text):
     return pd.read_csv(io.StringIO(text.lstrip("\ufeff")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 60])
 @pytest.mark.parametrize("kind", ENCODED)
 def test_predict_gives_xgboosts_probabilities_and_shap_values(run, kind, count):
@@ -168,6 +169,7 @@ def test_the_json_keeps_what_was_recomputed_apart(run):
     assert bare.keys() == own.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", ["", "--target churn --tab rounds"])
 def test_the_report_draws_the_models_own_trees(run, arguments):
     code, out, _ = run(report, rows(), "categories", arguments)
@@ -176,6 +178,7 @@ def test_the_report_draws_the_models_own_trees(run, arguments):
     assert ("were recovered" in out) == bool(arguments)
 
 
+@pytest.mark.slow
 def test_explore_takes_a_classifier_a_booster_or_a_path_with_or_without_data(tmp_path):
     model, new = xgboost_model("categories"), rows(seed=1).set_axis(range(1000, 1400))
     model.save_model(tmp_path / "model.json")

@@ -36,6 +36,7 @@ def sends_one_text():
     st.session_state["sent"] = during, len(sent)
 
 
+@pytest.mark.slow
 def test_elements_can_still_be_held_back_for_one_batch():
     app = AppTest.from_function(sends_one_text, default_timeout=60).run()
     assert app.session_state["sent"] == (0, 1)
@@ -61,6 +62,7 @@ def test_a_run_keeps_the_address_that_it_was_asked_for():
     assert app.run().session_state["read"] == ("4", {"stop": ["5"], "features": ["a", ""]})
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Streamlit's internals have changed")
 @pytest.mark.parametrize("change", ["moved", "emptied"])
 def test_without_the_internals_a_page_is_drawn_and_a_departed_visitor_let_go(monkeypatch, change):

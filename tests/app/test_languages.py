@@ -33,6 +33,7 @@ def file(tmp_path):
     return tmp_path / "data.csv"
 
 
+@pytest.mark.slow
 def test_two_visitors_share_a_fit_and_never_a_language(monkeypatch):
     english = opened("boosting", data="penguins", tab="tree", seed="19")
     before = text(english)
@@ -48,6 +49,7 @@ def test_two_visitors_share_a_fit_and_never_a_language(monkeypatch):
     assert address(korean) == address(english)
 
 
+@pytest.mark.slow
 def test_switching_keeps_the_upload_and_every_choice():
     app = upload(opened("logistic"), csv_of(passengers(80)))
     checked(app.selectbox(key="x").set_value("Fare").run())
@@ -87,6 +89,7 @@ def test_an_unknown_language_is_named():
     assert "lang" not in app.query_params
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["logistic", "multiclass", "regularization", "boosting"])
 def test_files_for_programs_are_alike_in_every_language(page):
     shown = study(page, csv_of(passengers(80, "abc")), n_estimators=2)
@@ -101,6 +104,7 @@ def test_files_for_programs_are_alike_in_every_language(page):
         assert files() == english
 
 
+@pytest.mark.slow
 def test_the_command_translates_sentences_and_no_keys(file, capsys):
     def run(*arguments):
         return report([str(file), "--target", "Survived", *arguments]), *capsys.readouterr()

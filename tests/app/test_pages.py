@@ -76,6 +76,7 @@ def test_every_tab_under_a_random_link(page, data):
         assert all(app.session_state["session"].part(Drawn).help.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "key"),
     [
@@ -112,6 +113,7 @@ def test_a_link_without_its_data_waits_for_the_file_and_then_applies():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "parameters", [{"round": "40"}, {"node": "900"}, {"target": "height"}, {"shown_class": "dodo"}]
 )
@@ -122,6 +124,7 @@ def test_a_links_value_that_does_not_fit_is_named(parameters):
     assert charts(app)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "content",
     [b"", b"a,y\n", b"a,y\n1,x\n2,x\n", b"a,y\n1,0\n1,2,3\n4,1\n", bytes(range(256))],

@@ -61,6 +61,7 @@ def test_reading_overrides_and_references(run):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODEL_PAGES)
 def test_html_for_every_model(run, model):
     code, out, _ = run(csv_of(awkward_names()), "--model", model)

@@ -45,6 +45,7 @@ def advised(notes):
     ]
 
 
+@pytest.mark.slow
 def test_the_flags_that_a_report_advises_settle_its_offers(run):
     flags = advised(json.loads(run())["notes"])
     assert flags == ["--missing", "Fare=-99", "--categorical", "cabin class"]
@@ -82,6 +83,7 @@ def test_a_bad_flag_is_refused(run, flags, cause):
     assert cause in run(*flags.split())
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("is_shared", [False, True])
 @pytest.mark.parametrize(

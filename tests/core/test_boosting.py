@@ -133,6 +133,7 @@ def test_minimum_cover_rules_candidates_out(minimum, threshold):
     assert fit.trees[0].nodes["threshold"][0] == threshold
 
 
+@pytest.mark.slow
 def test_exact_trees_equal_xgboosts_node_for_node():
     changes = [
         {},
@@ -177,6 +178,7 @@ def test_different_trees_do_not_match():
     assert matching_trees(first, second) == [True, False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [2, 3])
 def test_histogram_models_reach_xgboosts_test_log_loss(classes):
     ratios = []
@@ -207,6 +209,7 @@ def test_xgboost_predicts_the_same_from_the_json(classes, method):
         assert importance(fit)[name] == pytest.approx(theirs, rel=1e-5)
 
 
+@pytest.mark.slow
 @given(
     seed=st.integers(0, 10_000),
     rows=st.sampled_from([8, 60, 700]),

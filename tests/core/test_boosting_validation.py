@@ -103,6 +103,7 @@ def test_threads_change_nothing_and_can_be_abandoned():
     assert threading.active_count() == threads
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from([1, 2, 3, 7, 40, 900]), min_size=1, max_size=8), st.booleans())
 def test_bundled_columns_get_their_own_sums(levels, blanks):
     rng = np.random.default_rng(sum(levels))

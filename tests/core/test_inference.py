@@ -114,6 +114,7 @@ def test_columns_that_only_separate_together_are_named_without_the_noise():
     assert (sorted(found.groups), found.each_alone) == ([2, 5], False)
 
 
+@pytest.mark.slow
 @given(seed=st.integers(0, 10_000), rows=st.integers(6, 40), columns=st.integers(1, 5))
 def test_separated_rows_equal_those_of_the_full_linear_programme(seed, rows, columns):
     X, y = noisy_classes(rows, columns, seed=seed)
@@ -128,6 +129,7 @@ def test_separated_rows_equal_those_of_the_full_linear_programme(seed, rows, col
     assert separated_pairs(X, y, fit_logistic(X, y)).sum() == round(-full.fun)
 
 
+@pytest.mark.slow
 @given(seed=st.integers(0, 10_000), rows=st.integers(12, 40), classes=st.integers(3, 5))
 def test_separated_pairs_of_many_classes_equal_the_full_linear_programmes(seed, rows, classes):
     generator = np.random.default_rng(seed)
@@ -153,6 +155,7 @@ def test_single_columns_prove_a_separation_without_a_fit():
     assert separation_by_single_groups(X[:, :1], rows_of(y), np.arange(1)) is None
 
 
+@pytest.mark.slow
 def test_a_programme_that_is_not_quick_is_solved_in_another_process(monkeypatch):
     monkeypatch.setattr(separating, "QUICK_SECONDS", 0.0)
     margins = np.random.default_rng(0).uniform(0.1, 1, (60, 5))

@@ -84,6 +84,7 @@ def test_gradient_and_hessian_match_finite_differences(classes):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lam", [0, 1e-3, 0.5])
 @pytest.mark.parametrize("rows", [300, 30_000])
 def test_logistic_equals_scikit_learn_on_unscaled_columns(rows, lam):
@@ -149,6 +150,7 @@ def test_any_fit_meets_the_optimality_conditions(seed, rows, columns, classes, l
     assert fit.predict_proba(X).sum(axis=1) == pytest.approx(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("l1_ratio", [0, 0.01])
 def test_many_parameters_reach_the_optimum_without_a_hessian(l1_ratio):
     X, y = noisy_classes(300, 400, 8)

@@ -101,6 +101,7 @@ def test_the_first_of_identical_columns_takes_the_whole_lasso_coefficient():
     assert single.coef == pytest.approx(path.coefs[60], abs=1e-5)
 
 
+@pytest.mark.slow
 def test_lasso_on_four_classes_does_not_depend_on_their_order():
     X, y = noisy_classes(300, 8, 4)
     path = regularization_path(X, y)

@@ -67,6 +67,7 @@ def test_abandoning_work_in_a_subprocess_ends_that_process():
     assert [process.is_running() for process in started] == [False]
 
 
+@pytest.mark.slow
 def test_a_subprocess_takes_and_returns_more_than_a_pipe_holds():
     values = np.arange(1e6)
     assert (run_in_subprocess(partial(np.negative, values)) == -values).all()

@@ -32,6 +32,7 @@ def predictions(shown):
     return pd.read_csv(io.BytesIO(predictions_csv(shown, models(shown)[0])))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("chosen", "held"), [({}, 299), ({"time": "PassengerId"}, 75)])
 def test_the_held_out_probabilities_give_the_apps_score(chosen, held):
     people = passengers()

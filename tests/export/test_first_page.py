@@ -32,6 +32,7 @@ def said(first):
     return " ".join(str(words) for _, words in first.sections)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 def test_each_driver_is_one_column_with_the_rates_of_all_rows(page):
     cards = {card.column: card for card in page_of(page).cards}
@@ -147,6 +148,7 @@ def test_with_more_classes_it_is_about_the_one_shown():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["logistic", "boosting"])
 @pytest.mark.parametrize("name", AWKWARD_DATA)
 def test_every_row_is_in_one_bar(page, name):
@@ -179,6 +181,7 @@ def test_it_says_what_the_threshold_takes_and_is_worth():
     assert "worth" not in said(page_of("logistic"))
 
 
+@pytest.mark.slow
 def test_it_points_to_a_caution_about_collinear_columns():
     doubled = FRAME.assign(Tax=(FRAME.Fare / 10).round(1)).to_csv(index=False).encode()
     pointer = "read the warning at the start of the appendix"

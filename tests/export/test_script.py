@@ -130,6 +130,7 @@ def test_large_data_has_one_fold(tmp_path, monkeypatch):
         assert_same_scores(found, shown, fitted)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("page", "content"), [("logistic", BLANKS), ("multiclass", THREE)])
 def test_it_prints_the_coefficients_of_the_apps_table(page, content, tmp_path):
     shown = study(page, content)
@@ -197,6 +198,7 @@ def test_the_model_is_exported_where_the_host_refuses_the_folds(tmp_path, monkey
     assert "Scores on the training rows, which flatter" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chosen", [{}, {"lam": 0.01}], ids=["Firth", "ridge"])
 def test_a_level_that_one_fold_lacks_does_not_stop_it(chosen, tmp_path):
     shown = study("logistic", complete(Port=["rare"] + ["C", "S", "Q"] * 99 + ["C"] * 2), **chosen)

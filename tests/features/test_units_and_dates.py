@@ -49,6 +49,7 @@ def test_a_date_is_fitted_as_its_days_and_its_odds_ratio_is_for_a_year():
     assert "+10 kg" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["logistic", "boosting"])
 def test_no_view_shows_a_date_as_its_day_count(page):
     chosen = {"effect": "day", "along": "day", "n_estimators": 3}

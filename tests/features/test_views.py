@@ -80,6 +80,7 @@ def test_random_settings_on_awkward_data(page, data, seed):
         assert all(map(draws_something, figures_of(blocks))), (tab, chosen)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 @pytest.mark.parametrize(
     "chosen",
@@ -115,6 +116,7 @@ def test_every_sample_can_be_learnt(sample):
     assert not warnings_of(study("compare", data=sample))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 def test_users_text_never_becomes_markup(page):
     shown = study(page, csv_of(awkward_names()), target="**결과**", x="<b>x</b>", y="%{y}")
@@ -137,6 +139,7 @@ def small_print_in_sight(blocks):
             yield str(block.text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 @pytest.mark.parametrize("classes", [None, "ab", "abc"], ids=["sample", "two", "three"])
 def test_a_tab_has_at_most_one_line_of_small_print(page, classes):
@@ -158,6 +161,7 @@ def test_points_are_a_bounded_sample_and_the_page_says_so():
     assert "A stratified sample" in words(view(shown))
 
 
+@pytest.mark.slow
 def test_fifty_classes_are_usable():
     content = csv_of(passengers(1000, [f"class {k}" for k in range(50)]))
     shown = study("multiclass", content, target="Survived", lam=0.01, iterations=10)

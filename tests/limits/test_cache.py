@@ -129,6 +129,7 @@ def test_one_callers_refusal_is_not_anothers():
     assert willing.result() == "done"
 
 
+@pytest.mark.slow
 def test_a_job_lets_go_of_one_kind_of_large_result():
     made = cache.cached(lambda kind: kind(10**8))
     with jobs.job(held=[]):

@@ -48,6 +48,7 @@ def endless(_=None):
         progress.report(Task.FITTING, 0.1)
 
 
+@pytest.mark.slow
 def test_the_clock_stops_work_on_every_thread(racing_clock):
     work = cache.cached(lambda: progress.in_threads(endless, range(4), Task.CROSS_VALIDATING))
     with pytest.raises(StoppedError, match="limit of 1 min"):
@@ -95,6 +96,7 @@ def test_claims_that_do_not_fit_together_run_one_after_the_other(used):
     assert order == ["first", "second"]
 
 
+@pytest.mark.slow
 def test_a_matrix_is_refused_before_it_is_made_while_small_work_goes_on(used):
     wide = study("logistic", csv_of(passengers(20_000)), degree=6)
     used.bytes = 929e6

@@ -66,6 +66,7 @@ def kept_numbers(*where, **chosen):
     return tab.scene.table.row_numbers.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("condition", "numbers"),
     [
@@ -201,6 +202,7 @@ def test_a_new_file_is_scored_whole_and_judged_on_the_rows_that_meet_the_conditi
     assert "does not show which rows meet visit = 1" in said
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_explore_takes_conditions_as_texts_or_a_dictionary():
     expected = explore(CLINIC.query("visit == 1")).predict(CLINIC)
@@ -247,6 +249,7 @@ def test_shared_data_has_only_the_kept_rows_and_gives_the_senders_numbers():
     )
 
 
+@pytest.mark.slow
 def test_a_link_never_keeps_rows_that_are_no_longer_kept_nor_gains_others():
     sender = Tab().upload(content(CLINIC)).choose(where=("visit=1",)).include_data()
     receiver = Tab(address=sender.address)
@@ -255,6 +258,7 @@ def test_a_link_never_keeps_rows_that_are_no_longer_kept_nor_gains_others():
     same_numbers(sender.include_data(), receiver.go("logistic", sender.address))
 
 
+@pytest.mark.slow
 def test_copies_and_a_compared_group_survive_sharing():
     frame = pd.concat([CLINIC, CLINIC[:90]]).drop(columns="patient_id")
     sender = Tab().upload(content(frame)).choose(where=("visit<3",), features=("age",))
@@ -267,6 +271,7 @@ def test_copies_and_a_compared_group_survive_sharing():
     same_numbers(sender, Tab(address=sender.address))
 
 
+@pytest.mark.slow
 def test_a_link_without_data_keeps_what_its_conditions_need():
     frame = CLINIC.assign(age=CLINIC.age.mask(CLINIC.index < 9, 999), other=[999, 1, 2, 3] * 90)
     tab = Tab().upload(content(frame)).choose(missing=("999",), features=("dose",))

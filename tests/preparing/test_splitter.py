@@ -151,6 +151,7 @@ def test_early_stopping_watches_the_latest_rows():
     assert times[grown.watched.places].min() > times[grown.places].max()
 
 
+@pytest.mark.slow
 def test_a_test_share_holds_out_the_rows_that_scikit_learn_does():
     rng = np.random.default_rng(0)
     for seed in range(300):

@@ -99,6 +99,7 @@ def test_parquet_keeps_blanks_and_names_what_it_skips():
     assert "Skipped “tags”" in notes_of(table)
 
 
+@pytest.mark.slow
 def test_periods_durations_and_uuids_keep_their_meaning(tmp_path):
     ids = [uuid.UUID(int=7), uuid.UUID(int=2**127), None]
     frame = pd.DataFrame(
@@ -211,6 +212,7 @@ def with_cell(sheet, cell, value, number_format="General"):
     return content.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("oddity", "cause"),
     [

@@ -185,6 +185,7 @@ def test_the_event_is_positive_and_the_test_rows_are_still_scikit_learns(labels)
     assert data.test.tolist() == sorted(held)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("labels", [("control", "case"), ("low", "medium", "high")])
 def test_a_trained_model_keeps_its_sorted_classes_and_its_own_spellings(labels):
     frame = patients(labels)
@@ -200,6 +201,7 @@ def test_a_trained_model_keeps_its_sorted_classes_and_its_own_spellings(labels):
 SPELLINGS = [("FALSE", "TRUE"), (0, 1), ("N", "Y"), ("아니오", "예")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trained", SPELLINGS)
 def test_a_model_scores_any_spelling_of_its_yes_and_no(trained):
     frame = patients(("no", "yes"))

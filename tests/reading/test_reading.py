@@ -211,6 +211,7 @@ def test_the_header_row_can_be_overridden():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("late", "encoding", "expected"),
     [

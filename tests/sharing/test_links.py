@@ -109,6 +109,7 @@ def test_many_features_still_fit_in_a_link():
     assert read_link(PAGES["compare"], link).chosen["features"] == names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "way"), [(150, "rows"), (5000, "store")])
 def test_included_data_gives_the_same_view_from_only_the_columns_in_use(rows, way, store_folder):
     original = study(
@@ -182,6 +183,7 @@ def with_the_first_releases_fills(shown):
     return replace(shown, data=replace(data, key=f"{data.key} filled", values=values))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "kept",
     json.loads((FIXTURES / "links-1.json").read_text(encoding="utf-8")),

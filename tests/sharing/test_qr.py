@@ -20,6 +20,7 @@ def test_any_other_short_link_needs_no_word(host):
     assert qr_code_of(url).picture.startswith("data:image/svg+xml")
 
 
+@pytest.mark.slow
 def test_a_long_link_is_dense_and_then_too_long():
     longest = "https://lab.example/?rows=".ljust(MOST_BYTES, "a")
     assert qr_code_of(longest).picture

@@ -52,6 +52,7 @@ def test_a_short_link_opens_the_very_same_view(page, name, monkeypatch):
     assert read & {*PAGES[page].settings} <= {S.DATA, S.TAB, *used_on(PAGES[page], name, data)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("with_rows", [False, True])
 def test_a_link_to_an_opened_model_asks_for_its_files_and_then_shows_the_same(with_rows):
     def given_files(tab):

@@ -11,6 +11,7 @@ COLUMNS = passengers()
 IN_DOUBT = csv_of({"Rescued" if name == "Survived" else name: COLUMNS[name] for name in COLUMNS})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 def test_nothing_is_fitted_or_linked_until_the_answer(page):
     tab = Tab(page).upload(IN_DOUBT)

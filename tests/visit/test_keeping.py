@@ -109,6 +109,7 @@ WAYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS)
 def test_the_old_target_becomes_a_feature_unless_it_gives_the_new_one_away(way):
     content = csv_of({"alive": [each.lower() + "!" for each in COLUMNS["Survived"]]} | COLUMNS)

@@ -187,6 +187,7 @@ def test_a_link_that_holds_no_list_says_so(source):
     assert (progress.playing, len(progress.problems)) == (None, 1)
 
 
+@pytest.mark.slow
 def test_a_refreshed_file_gives_the_same_view_of_its_rows_and_says_what_does_not_apply():
     settings = {"lam": 0.1, "where": ("Fare>5",)}
     tab = analysis(**settings, features=("Sex", "Age", "Fare", "Port"), without_rows=("3",))
@@ -310,6 +311,7 @@ def kept_row(row, columns=CUSTOMERS, **settings):
     return kept(analysis(columns, **settings).choose(tab="row", row=row))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", [1, 7])
 def test_a_kept_row_is_found_by_its_identifier_which_stays_out_of_the_address(row):
     player = Player(kept_row(row)).go(OWN_LIST).turn(1).upload(reordered(range(79, -1, -1)))
@@ -321,6 +323,7 @@ def test_a_kept_row_is_found_by_its_identifier_which_stays_out_of_the_address(ro
     assert player.upload(reordered([79, *range(79)]))["row"] == row + 1
 
 
+@pytest.mark.slow
 def test_nobody_else_is_explained_in_place_of_a_kept_row():
     item, backwards = kept_row(7), reordered(range(79, -1, -1))
     numbered = {"No": np.arange(1, 81)} | {k: v for k, v in CUSTOMERS.items() if k != "customerID"}
@@ -340,6 +343,7 @@ def test_nobody_else_is_explained_in_place_of_a_kept_row():
         assert SharedList(Playlist("", (each,)), player.lab, Consent()).playlist.items == (each,)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old", ["Age", "Survived"])
 def test_a_renamed_column_is_repaired_for_the_whole_list(old):
     tab = analysis(CUSTOMERS, squares=("Age",))
@@ -362,6 +366,7 @@ def test_a_category_that_a_setting_uses_is_named_when_it_is_gone(setting):
     assert "Q”" in str(SharedList(playlist, lab, Consent()).notes[1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [80, 2000])
 def test_included_data_outlasts_a_reload_until_it_is_left_out(rows, store_folder):
     columns = passengers(rows)

@@ -152,6 +152,7 @@ def test_nothing_that_waits_for_its_column_is_in_a_link(page, target):
     assert_private(tab.reload(), marks)
 
 
+@pytest.mark.slow
 def test_nor_with_an_opened_model():
     tab = Tab().upload(data_file(rows(40).assign(QC=["QC.0", "QC.1"] * 20)).content)
     tab.choose(effect="QC", rename=("QC=QC+",), missing=("QC.1",)).choose(features=("Age",))

@@ -29,6 +29,7 @@ def test_a_views_link_computes_nothing_anew(page, name):
     assert second.keys() <= first.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 def test_a_file_uploaded_again_after_a_reload_computes_nothing_anew(page):
     tab, first = results_behind(lambda: Tab(page).upload(PEOPLE))

@@ -41,6 +41,7 @@ def test_no_sample_raises_an_offer(sample):
     assert not offers(Tab("dataset").choose(data=sample))
 
 
+@pytest.mark.slow
 def test_a_code_is_offered_and_changes_nothing_until_it_is_accepted():
     tab = Tab().upload(csv_of(CODED))
     (offer,) = offers(tab)

@@ -15,6 +15,7 @@ OTHER = b"height,team,won\n" + b"".join(b"%d.5,%d,%d\n" % (i, i % 3, i % 2) for 
 CARDS = {example.name: (example.page, example.query) for example in EXAMPLES}
 
 
+@pytest.mark.slow
 def test_a_new_file_opens_as_it_would_for_a_new_visitor():
     wider = csv_of({"Deck": ["A", "B"] * 150} | passengers())
     tab = Tab().upload(PEOPLE).choose(target="Fare").choose(cut=20.0, balance=True, lam=1.0)
@@ -159,6 +160,7 @@ def sharing(rows):
     return tab.choose(), own.included.receipt
 
 
+@pytest.mark.slow
 def test_a_removed_feature_is_no_longer_sent():
     tab, _ = sharing(100)
     reader = Tab("logistic", tab.choose(features=("Age", "Port")).address)

@@ -32,6 +32,7 @@ def points_of(figure):
     return {trace.name: trace for trace in figure.to_plotly().data if trace.mode == "markers"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", ["ab", "abc"])
 @pytest.mark.parametrize(
     "chosen", [{"gamma": 1.0}, {"max_depth": 10, "min_child_weight": 0.0, "learning_rate": 1.0}]
@@ -47,6 +48,7 @@ def test_values_are_treeshap_summed_back_to_the_files_columns(classes, chosen):
             np.testing.assert_allclose(own, exact, atol=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["categories", "dummies", "three classes"])
 def test_a_trained_models_values_are_its_own_boosters(kind):
     shown, frame = trained_on(kind, rows(), importance="shap"), customers()

@@ -81,6 +81,7 @@ def test_rules_use_the_files_terms_and_edges_say_where_blanks_go():
     assert ", or missing" in diagram
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", ["ab", "abc"])
 def test_every_explanation_adds_up_to_the_prediction(classes):
     shown = study(

@@ -44,6 +44,7 @@ def frames(charts):
     return charts.figures[0].data[0]["customdata"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_nothing_overlaps_at_depth_eight_and_every_node_can_be_reached(seed):
     tree = tree_of(grown(8, float(seed), seed))

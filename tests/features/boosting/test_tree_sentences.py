@@ -43,6 +43,7 @@ def test_more_depth_is_promised_only_if_gamma_allows_it(gamma, claim):
     assert claim in said("tree", content, **BY_HAND, max_depth=1, gamma=gamma, node=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["exact", "hist"])
 @pytest.mark.parametrize("share", [1.0, 0.7])
 def test_a_rule_says_blank_exactly_when_it_parts_blanks_from_values(method, share):

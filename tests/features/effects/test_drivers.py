@@ -145,6 +145,7 @@ def test_the_true_drivers_are_named_and_come_first(page, kind, truth):
     assert sum(len(names) > len(truth) for names in found) <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", BOTH)
 @pytest.mark.parametrize("seed", range(3))
 def test_a_twin_stands_in_and_takes_nothing_from_the_other(page, seed):
@@ -155,6 +156,7 @@ def test_a_twin_stands_in_and_takes_nothing_from_the_other(page, seed):
     assert kept.added == pytest.approx(ranked(page, columns)["a"].added, rel=0.25)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("most", [50_000, 8000])
 def test_the_shares_are_those_of_refits_by_statsmodels(most, monkeypatch):
     """Also from a sample of the rows, which favours the rarer class."""
@@ -204,6 +206,7 @@ def test_weights_decide_what_drives():
     assert next(iter(ranked("logistic", columns, features=("a", "b")))) == "b"
 
 
+@pytest.mark.slow
 def test_an_opened_model_is_not_credited_with_noise_that_it_learnt():
     frame = pd.DataFrame(many_columns(np.random.default_rng(0))).iloc[:, 74:]
     X = frame.drop(columns="y")

@@ -89,6 +89,7 @@ def coverage(intervals, truth):
     return np.mean((low <= truth) & (truth <= high))
 
 
+@pytest.mark.slow
 def test_the_roc_areas_interval_allows_for_groups():
     rng = np.random.default_rng(0)
     truth, _ = roc_influence(*clinic(rng, 100_000, 1))
@@ -100,6 +101,7 @@ def test_the_roc_areas_interval_allows_for_groups():
     assert coverage(ungrouped, truth) < 0.75
 
 
+@pytest.mark.slow
 def test_calibrations_intervals_allow_for_groups():
     rng = np.random.default_rng(1)
     found = [calibration(rows, expit(z)) for rows, z in (clinic(rng) for _ in range(STUDIES))]
@@ -109,6 +111,7 @@ def test_calibrations_intervals_allow_for_groups():
     assert LEAST < coverage(bins, np.hstack([each.predicted for each in found])) < MOST
 
 
+@pytest.mark.slow
 def test_the_paired_difference_of_two_equally_good_models_allows_for_groups():
     rng, losses, areas = np.random.default_rng(2), [], []
     for rows, z in (clinic(rng) for _ in range(STUDIES)):

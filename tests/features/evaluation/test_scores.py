@@ -76,6 +76,7 @@ def assert_scores(shown, y, p, weights=None):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "classes"), [("logistic", 2), ("multiclass", 3), ("boosting", 2), ("boosting", 3)]
 )
@@ -89,6 +90,7 @@ def test_a_file_is_fitted_whole_and_scored_as_cross_val_predict_does(page, class
     assert_scores(shown, y, p)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["logistic", "boosting"])
 @pytest.mark.parametrize("sampling", SAMPLINGS[1:], ids=str)
 def test_each_fold_is_the_librarys_fit_with_the_files_weights(page, sampling):
@@ -136,6 +138,7 @@ def test_costs_by_round_end_at_the_log_losses(classes, chosen):
         assert costs[part][-1] == pytest.approx(score(run.data, run.model, part, 0.5).log_loss)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sampling", SAMPLINGS, ids=str)
 def test_the_loss_along_the_path_passes_through_the_markers_score(sampling):
     shown = sampled_study("regularization", marker=0.03, **sampling)

@@ -117,6 +117,7 @@ def test_a_tab_with_scores_says_once_how_they_were_got(page, tab):
     assert words(view(sampled_study(page), tab)).count("5-fold cross-validation") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 def test_no_headline_or_comparison_has_a_training_score(page):
     shown = study(page, csv_of(passengers(170, seed=2)), n_estimators=20, iterations=10)

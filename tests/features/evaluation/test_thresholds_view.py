@@ -169,6 +169,7 @@ def test_three_classes_have_gains_and_say_that_they_have_no_value():
         assert "Value needs two classes" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 @pytest.mark.parametrize("data", AWKWARD_DATA)
 def test_awkward_data_is_drawn(page, data):
@@ -199,6 +200,7 @@ def test_moving_the_threshold_or_a_worth_refits_nothing(monkeypatch):
     assert said(study("boosting", content, evaluation="value", threshold=0.3, **WORTHS)) != before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("evaluation", EVALUATION.options)
 @pytest.mark.parametrize(
     ("page", "tab"), [("logistic", "model"), ("compare", "surfaces"), ("compare", "scores")]

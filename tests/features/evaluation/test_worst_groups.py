@@ -49,6 +49,7 @@ def groups_found(values, y, p, **design):
     return worst_groups(data, Given(key, np.broadcast_to(p, len(y))), 0.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("design", ["plain", "groups", "weights"])
 def test_errors_that_fall_at_random_name_no_group(design):
     rng = np.random.default_rng(0)

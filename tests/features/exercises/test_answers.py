@@ -223,6 +223,7 @@ def test_sensible_rounding_at_every_step_is_right(drawn, decimals):
         assert set(marks(problem, answers)) == {"right"}, words(problem.task)
 
 
+@pytest.mark.slow
 def test_the_usual_mistakes_are_wrong(drawn):
     name, problems = drawn
     student, slips = STUDENTS[name]

@@ -38,6 +38,7 @@ def telling_answers(name, seed=SEED):
     return [answer for answer in answers if len(answer) > 4]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXERCISES)
 def test_no_answer_is_sent_until_the_solution_is_asked_for(name):
     app, answers = opened(exercise=name, seed=SEED), telling_answers(name)

@@ -99,6 +99,7 @@ def test_a_stop_says_whose_tree_it_shows_and_when_it_lists_only_some_rows():
     assert opened.inputs[-1].bound.value == "a"
 
 
+@pytest.mark.slow
 def test_two_visitors_with_the_same_columns_each_see_their_own_file():
     def picture(seed):
         opened = Opened("logistic", 1, lab_with(csv_of(passengers(60, seed=seed))), along="Age")

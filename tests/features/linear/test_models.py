@@ -138,6 +138,7 @@ def test_the_check_can_fail():
     assert not check_sklearn(shown.data, model.with_theta(model.theta * 1.01)).agrees
 
 
+@pytest.mark.slow
 def test_cross_validation_equals_a_scikit_learn_pipeline():
     shown = study("regularization", data="wine", l1_ratio=0.0, folds=4)
     data, (path, _) = shown.data, marked_path(shown)

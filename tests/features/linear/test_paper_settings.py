@@ -71,6 +71,7 @@ def test_rows_left_out_are_said_to_be_and_leave_the_split_alone():
         shown(without_rows=tuple(map(str, np.flatnonzero(FRAME.y) + 1)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "chosen"),
     [(csv_of(passengers(90)), {"blanks": "drop"}), PAIRS["two classes"][:2], PAIRS["trials"][:2]],

@@ -12,6 +12,7 @@ PURE_LEVEL = PASSENGERS | {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "chosen", "method"),
     [

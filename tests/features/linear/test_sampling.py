@@ -60,6 +60,7 @@ def wald(result, covariance, names):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sampling", SAMPLINGS)
 def test_estimates_errors_and_tests_are_the_sandwichs(sampling):
     found, (theirs, covariance) = summary_of(shown(**sampling)), sandwich(ALL, **sampling)
@@ -115,6 +116,7 @@ def test_a_wald_test_leaves_out_what_other_columns_repeat():
     assert "d" not in tests
 
 
+@pytest.mark.slow
 def test_whole_weights_give_the_estimates_of_rows_written_out():
     def figures(frame, **chosen):
         ours, path = shown(frame, **chosen), study_path(shown(frame, "regularization", **chosen))

@@ -46,6 +46,7 @@ def test_no_loss_is_the_logarithm_of_zero():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "tab", "chosen", "true", "false"),
     [

@@ -22,6 +22,7 @@ FRAME = pd.read_csv(io.BytesIO(CONTENT))
 SEPARABLE = b"a,b,y\n1,2,0\n2,1,0\n1,1,0\n8,9,1\n9,7,1\n7,8,1\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", "CQS")
 def test_any_level_can_be_set_against_the_others(level):
     chosen = {"x": "Port", "y": "Fare", "levels": (f"Port={level}",), "test_fraction": 0.0}

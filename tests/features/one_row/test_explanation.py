@@ -64,6 +64,7 @@ def by_xgboost(frame):
     return shown, probabilities
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fit",
     [by_scikit_learn, partial(by_scikit_learn, squares=("income",)), by_exported_trees, by_xgboost],

@@ -34,6 +34,7 @@ def test_text_that_is_not_one_rows_is_refused(row, refusal):
         logitlab.explore(pd.DataFrame(PEOPLE).drop(columns="Age"), "Survived", row=row)
 
 
+@pytest.mark.slow
 def test_the_command_finds_a_row_among_those_that_are_kept(tmp_path):
     (file := tmp_path / "a.csv").write_bytes(csv_of(PEOPLE))
     flags = ["--where", "PassengerId<150", "--tab", "row", "--row", "P-40"]
@@ -45,6 +46,7 @@ def received(sender):
     return Tab("logistic", sender.address)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [60, 1500], ids=["in the link", "stored"])
 def test_a_link_has_an_identifier_only_if_the_sender_chose_it(rows, store_folder):
     sender = Tab().upload(csv_of(passengers(rows))).choose(rename=("Name=Who",))
@@ -63,6 +65,7 @@ def test_the_identifier_stays_when_a_predictor_is_taken_out_of_the_link():
     assert list(received(received(sender)).scene.table.columns) == ["Name", "Age", "Survived"]
 
 
+@pytest.mark.slow
 def test_share_includes_the_chosen_identifier_and_forgets_it_with_the_data():
     def shared_columns():
         return Tab("logistic", address_of(press(app, "Include the data"))).scene.table.columns

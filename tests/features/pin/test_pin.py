@@ -194,6 +194,7 @@ def test_what_a_links_pin_cannot_mean_is_named_and_not_used():
     assert "SETTING=VALUE" in Tab("boosting", "pin=yes").said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "change", "with_ghosts"),
     [
@@ -225,6 +226,7 @@ def test_a_stop_can_pin_only_what_its_own_sliders_change():
     )
 
 
+@pytest.mark.slow
 def test_explore_and_the_command_compare_with_the_pinned_settings(tmp_path, capsysbinary):
     frame = pd.DataFrame(passengers(120))[["Sex", "Fare", "Survived"]]
     lab = explore(frame, "Survived", squares=["Fare"], pin={"squares": [], "features": ["Fare"]})
@@ -254,6 +256,7 @@ def test_explore_and_the_command_compare_with_the_pinned_settings(tmp_path, caps
     assert commands.predict([str(path), "--train", str(path), "--pin", "lam=2"]) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lam", [0.0, 1.0], ids=["one model changed", "both"])
 def test_compares_two_waterfalls_keep_one_scale_under_a_wider_ghost(lam):
     tab = pinned(on_people("compare", tab="row", max_depth=6, n_estimators=60))

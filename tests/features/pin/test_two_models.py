@@ -65,6 +65,7 @@ def listed(tab):
     return sorted(row[0] for each in tables if str(each.header[0]) == "Row" for row in each.rows)
 
 
+@pytest.mark.slow
 def test_two_files_are_scored_as_xgboost_scores_them_and_can_be_swapped():
     tab, y = compared(target="churn"), FRESH.churn == "Yes"
     a, b = (percent(np.mean((chances(name) >= 0.5) == y)) for name in COLUMNS)
@@ -134,6 +135,7 @@ def test_a_kept_comparison_says_that_its_pinned_file_is_not_here():
     assert "pinned model's file is not here" in text(checked(app.run()))
 
 
+@pytest.mark.slow
 def test_explore_and_the_command_take_a_second_model(tmp_path, capsysbinary):
     lab = explore(FRESH, "churn", trained=model("new"), pinned=model("old"))
     assert len(changed_row_numbers()) in map(len, lab.view("two_models").tables)

@@ -15,6 +15,7 @@ CONTENT = csv_of(passengers())
 TWINS = csv_of(passengers() | {"Cents": passengers()["Fare"] * 100})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("content", "chosen"),
     [

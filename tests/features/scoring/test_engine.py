@@ -70,6 +70,7 @@ ODD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("names", "saving"),
     [
@@ -172,6 +173,7 @@ def test_the_notes_say_what_was_done_and_it_is_true():
         assert chances(each, new).tolist() == chances(each, same).tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", ["ab", "abc"])
 @pytest.mark.parametrize("page", ["multiclass", "regularization", "boosting"])
 def test_contributions_add_up(page, classes):
@@ -196,6 +198,7 @@ def test_contributions_add_up(page, classes):
             np.testing.assert_allclose(shap.iloc[shown.data.train, :-1].mean(), 0, atol=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("chosen", "is_positive"),
     [

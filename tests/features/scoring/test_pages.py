@@ -43,6 +43,7 @@ def read(content):
     return pd.read_csv(io.BytesIO(content), dtype={"PassengerId": str})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", ["ab", "abc"])
 @pytest.mark.parametrize("page", MODEL_PAGES)
 def test_the_likeliest_new_row_heads_the_list_and_is_explained(page, classes):
@@ -59,6 +60,7 @@ def test_the_likeliest_new_row_heads_the_list_and_is_explained(page, classes):
     assert any(percent(p[best], digits) in drawn for digits in (1, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MODEL_PAGES)
 def test_a_row_with_an_unseen_level_can_be_changed(page):
     shown = scoring(page, new_row=1, typed=("Age=5",), x="Port")

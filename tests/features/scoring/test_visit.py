@@ -21,6 +21,7 @@ def score(tab, content=NEXT):
     return tab.choose()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "content",
     [NEXT, csv_of(NEW | {"Survived": [""] * 40}), csv_of(without(passengers(6000), "Survived"))],

@@ -47,6 +47,7 @@ def test_a_setting_that_cannot_act_is_not_named():
     assert not adjustments(PAGES["compare"], study("compare", csv_of(COLUMNS), **chosen))
 
 
+@pytest.mark.slow
 def test_reports_name_them():
     shown = study("boosting", TWO, noise_columns=3, balance=True)
     assert "Also applied: 3 noise columns; Classes balanced." in report_html(shown)

@@ -96,6 +96,7 @@ def test_zeros_far_below_a_measure(name, others, zeros, is_code):
     assert zero_codes(name, values) == ({0: zeros} if is_code else {})
 
 
+@pytest.mark.slow
 def test_no_sample_has_zeros_for_missing():
     """The breast cancer sample's concave points run down to a true 0."""
     for name in (name for name, sample in SAMPLES.items() if not sample.points):

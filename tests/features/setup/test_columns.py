@@ -136,6 +136,7 @@ def test_a_special_role_takes_the_place_of_the_last_one():
     assert page["count"] is None
 
 
+@pytest.mark.slow
 def test_a_group_that_was_found_can_be_switched_off():
     page = DataPage(PEOPLE | {"patient_id": np.arange(300) // 3})
     assert page.rows["patient_id"].role == "group"
@@ -213,6 +214,7 @@ def test_a_suggestion_acts_on_its_own_column_only():
     assert page.rows["pulse"].missing == 10
 
 
+@pytest.mark.slow
 def test_every_offer_of_the_model_pages_is_here():
     more = {"svy_weight": RNG.uniform(1, 9, 300), "day": RNG.choice(DAYS, 300)}
     page = DataPage(PEOPLE | more)

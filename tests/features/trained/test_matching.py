@@ -40,6 +40,7 @@ def notes_of(schema):
     return " ".join(map(str, schema.notes))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -113,6 +114,7 @@ def test_a_model_without_names_goes_by_position_and_says_so():
         schema_with(as_trained(model), table_of(frame))
 
 
+@pytest.mark.slow
 def test_what_does_not_match_is_named():
     frame = customers()
     model = classifier(as_dummies(frame), frame.churn)
@@ -145,6 +147,7 @@ def test_a_derived_number_is_not_taken_for_a_level():
         schema_with(as_trained(classifier(X, frame.churn)), table_of(frame))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", [as_dummies, as_categories])
 @pytest.mark.parametrize("missing", [0, -999])
 def test_a_number_that_the_model_takes_for_a_blank(missing, form):
@@ -164,6 +167,7 @@ def test_a_number_that_the_model_takes_for_a_blank(missing, form):
                 assert (says_yes == (X[:, rule.column] == 1)).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("params", [{}, {"num_parallel_tree": 2}, {"booster": "dart"}])
 @pytest.mark.parametrize("target", ["churn", "tier"])
 def test_our_copy_of_a_model_has_its_shap_values(target, params):

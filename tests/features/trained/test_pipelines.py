@@ -68,6 +68,7 @@ def study_of(pipeline, frame, **settings):
     return TRAINED_PAGE.open(file, "rows.csv", table, Settings({"data": "file", **settings}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_random_pipelines_give_their_own_probabilities(seed):
     rng = np.random.default_rng(seed)
@@ -80,6 +81,7 @@ def test_random_pipelines_give_their_own_probabilities(seed):
     assert_agrees(pipeline, predictors(pd.concat([frame, new])))
 
 
+@pytest.mark.slow
 def test_pipelines_on_arrays_dummies_native_categories_and_codes_for_missing():
     frame = customers()
     numbers, y = frame[NUMBERS], frame.churn
@@ -99,6 +101,7 @@ def test_pipelines_on_arrays_dummies_native_categories_and_codes_for_missing():
     assert_equal_probabilities(ours["P(1)"], on_dummies.predict_proba(dummies)[:, 1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dtype", ["float32", "float16", "int8"])
 def test_a_pipeline_rounds_as_the_scored_frame_does(dtype):
     frame = customers()
@@ -184,6 +187,7 @@ def test_shap_values_are_xgboosts_summed_by_column(sparse):
         np.testing.assert_allclose(ours[f"shap({name})"], summed, atol=2e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("target", "sparse"), [("churn", True), ("tier", False)])
 def test_training_rows_are_recognised_and_every_tab_opens(target, sparse):
     pipeline = usual_pipeline(target, sparse)

@@ -103,6 +103,7 @@ def test_sums_are_rounded_as_xgboost_rounds_them():
     assert (as_trained(model).ensemble.log_odds(X)[0] == model.predict(X, output_margin=True)).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("one_hot_below", [1, 10])
 @pytest.mark.parametrize("target", ["churn", "tier"])
 def test_native_categories(target, one_hot_below):

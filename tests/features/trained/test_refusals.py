@@ -200,6 +200,7 @@ def is_read_soundly(raw, rng):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("form", "damage"),
     [("json", with_a_value_damaged), ("json", with_bytes_damaged), ("ubj", with_bytes_damaged)],

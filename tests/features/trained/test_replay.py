@@ -33,6 +33,7 @@ def trained_on_its_rows(target="churn", form=as_dummies, fitting=None, **params)
     return on_rows(classifier(form(frame), frame[target], fitting, **params), frame, target)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["churn", "tier"])
 @pytest.mark.parametrize(
     ("form", "params"),
@@ -52,6 +53,7 @@ def test_the_training_rows_give_back_the_parameters(target, form, params):
     assert replay.recovered == Recovered(*(params.get(name, given[name]) for name in given))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", RELEASES)
 @pytest.mark.parametrize(("name", "target"), [("two.json", "churn"), ("three.ubj", "tier")])
 def test_so_they_do_for_other_releases(release, name, target):
@@ -60,6 +62,7 @@ def test_so_they_do_for_other_releases(release, name, target):
     assert replay.recovered == Recovered(0.4, 2.5, 0)
 
 
+@pytest.mark.slow
 def test_weights_that_can_be_known():
     frame = customers()
     assert replay_of(*trained_on_its_rows(scale_pos_weight=2.77)).recovered == Recovered(0.3, 1, 0)
@@ -72,6 +75,7 @@ def test_weights_that_can_be_known():
     assert replay_of(*on_rows(model, frame, "churn")).rows == "other"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("params", "rows", "obstacle"),
     [
@@ -96,6 +100,7 @@ def test_what_does_not_fit_gets_no_arithmetic(params, rows, obstacle):
     assert "were recovered" not in str(replay_words(replay))
 
 
+@pytest.mark.slow
 def test_other_rows_are_noticed_down_to_a_single_one():
     frame = customers()
     model = classifier(as_dummies(frame), frame.churn)
@@ -123,6 +128,7 @@ def test_costs_are_those_of_the_rows_given():
     assert replay_of(*on_rows(model, other, "tier")).costs[1:] == pytest.approx(theirs, abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["churn", "tier"])
 @pytest.mark.parametrize(
     ("form", "params"),

@@ -66,6 +66,7 @@ def scaled_model():
     return classifier(scaler.fit_transform(TRAINING[NUMBERS]), TRAINING.churn)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("steps", "target", "said"),
     [
@@ -141,6 +142,7 @@ def test_missing_0_reaches_dummies_and_spares_the_outcome(tmp_path, capsys):
     assert_equal_probabilities(scores(scene.study), theirs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [TRAINING, HELD_OUT, HELD_OUT[HELD_OUT.monthly_fee.isna()][:1]])
 def test_a_code_is_missing_only_if_it_was_in_training(rows):
     X, given = TRAINING[NUMBERS].fillna(-999), rows[NUMBERS].fillna(-999)
@@ -151,6 +153,7 @@ def test_a_code_is_missing_only_if_it_was_in_training(rows):
         assert ("999 meant a missing value" in warned(study)) == (missing == -999)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "params", [{}, {"subsample": 0.5}, {"scale_pos_weight": 8}, {"tree_method": "exact"}]
 )
@@ -190,6 +193,7 @@ def test_two_codes_that_trade_places_may_be_drift_and_are_only_doubted():
     assert "If the numbers in “senior” stand for categories" in warned(study)
 
 
+@pytest.mark.slow
 def test_the_app_shows_the_model_alone_and_checks_a_new_file_too():
     tab = Tab("boosting").open_model(File("model.json", saved(scaled_model())))
     scene = tab.upload(data_file(HELD_OUT).content).scene

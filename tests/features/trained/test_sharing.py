@@ -39,6 +39,7 @@ def large_model():
     return saved(classifier(as_categories(frame), frame.churn, n_estimators=40))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("parameter", ["trained_trees", "trained_store"])
 def test_a_model_is_in_a_link_only_on_the_users_say(parameter, store_folder):
     content = model_file().content if parameter == "trained_trees" else large_model()
@@ -59,6 +60,7 @@ def test_a_model_is_in_a_link_only_on_the_users_say(parameter, store_folder):
     assert parameter not in address_of(press(app, "Leave the model out"))
 
 
+@pytest.mark.slow
 def test_the_data_is_included_apart_from_the_model():
     app = upload(opened("boosting"), data_file(rows(40).drop(columns="tier")).content)
     upload(app, large_model(), "model.json")
@@ -71,6 +73,7 @@ def test_the_data_is_included_apart_from_the_model():
     assert words(tab_of(with_both.scene.study, "evaluation")) == words(tab_of(ours, "evaluation"))
 
 
+@pytest.mark.slow
 def test_a_deleted_model_is_asked_for():
     app = press(upload(opened("boosting"), large_model(), "model.json"), "Include the model")
     link = address_of(app)

@@ -102,6 +102,7 @@ def test_all_rows_are_scored_whatever_another_page_chose():
     assert f"| {loss:.4f} |" in scores
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "target", "order"),
     [("three classes", "tier", ("c", "a", "b")), ("categories", "churn", ("b", "a"))],
@@ -140,6 +141,7 @@ def test_the_only_download_is_the_predictions(chosen, part, actual):
     np.testing.assert_allclose(ours, expected, atol=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["alone", "rows", "three classes"])
 def test_the_report_claims_no_training_of_ours(scene):
     kind, frame, chosen = SCENES[scene]

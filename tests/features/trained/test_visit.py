@@ -192,6 +192,7 @@ def test_an_upload_without_the_target_can_be_scored_by_the_trained_model():
     assert "of the 20 rows of “new.csv”" in words(tab_of(study, tab.address["tab"][0]))
 
 
+@pytest.mark.slow
 def test_a_column_that_the_predictions_follow_is_offered_as_the_target():
     frame = rows().rename(columns={"tier": "band"}).assign(door=["a", "b", "c", "a"] * 100)
     tab = with_model("three classes").upload(data_file(frame).content)

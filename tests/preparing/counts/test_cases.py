@@ -45,6 +45,7 @@ def test_a_rows_cases_are_divided_between_training_and_test(scale):
     assert (np.abs(test - freq / 4) <= 4 * np.sqrt(freq * 3 / 16)).all()
 
 
+@pytest.mark.slow
 def test_the_held_cases_follow_the_hypergeometric_law():
     y, counts = np.zeros(3, dtype=int), np.array([16, 4, 20])
     first = [Splitter(y=y, counts=counts, seed=seed).share(0.125)[1][0] for seed in range(1500)]

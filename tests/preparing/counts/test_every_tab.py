@@ -152,6 +152,7 @@ def test_gains_and_value_show_the_cases(page, name, tab, evaluation):
     assert_same_view(*both(page, name, chosen), tab)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAIRS)
 def test_the_summaries_count_the_cases(name):
     counted, written_out = both("compare", name, PLAIN)

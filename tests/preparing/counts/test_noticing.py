@@ -131,11 +131,13 @@ ORDINARY = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", ORDINARY)
 def test_ordinary_data_raises_no_alarm(case):
     assert not list(counting_offers(*opened(ORDINARY[case])))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_sample_raises_no_alarm(name):
     assert not list(counting_offers(*opened(data=name)))

@@ -24,6 +24,7 @@ def auc(frame, **chosen):
     return found["auc"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["patient_id", "RANDID", "subject", "환자번호", "PatientNo", "USUBJID", "v17"]
 )
@@ -109,6 +110,7 @@ def test_rows_that_are_alike_by_chance_are_not_groups():
     assert studied(frame.assign(id=range(500))).data.sampling.groups is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "made",
     [

@@ -19,6 +19,7 @@ Y, CHANCE = ROWS.y.to_numpy(), np.random.default_rng(5).random(400)
 BIRTHS = ROWS.assign(grams=(3000 + 700 * ROWS.c).round(), y=ROWS.c < -0.7).drop(columns="c")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cells", "reason"),
     [
@@ -77,6 +78,7 @@ def test_the_only_column_is_used_and_questioned():
     assert (shown.data.feature_names, offer.changes) == (["status"], {})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 def test_a_column_that_may_be_genuine_is_the_first_thing_said_on_every_page(page):
     tab = Tab(page).upload(content_of(BIRTHS))

@@ -28,6 +28,7 @@ def shared(tab):
     return Tab(tab.page, tab.choose().address)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("frame", "chosen"),
     [

@@ -64,6 +64,7 @@ def test_a_file_in_date_order_is_scored_on_its_latest_quarter(step):
     assert len(shown.data.train) == 1200
 
 
+@pytest.mark.slow
 def test_trees_learn_nothing_from_spells_unless_time_is_ignored():
     def auc(seed, **chosen):
         (found,) = summary_of(studied(days(seed), "boosting", **chosen))["decisions"].values()
