@@ -16,8 +16,9 @@ def test_another_visitor_sees_an_upload_only_once_its_link_includes_it(visitor, 
     reader.upload(saved(passengers(200, "abc")))
     assert "Secret" not in reader.page.inner_text("body")
 
-    assert "(2 classes)" in visitor.press("Share").press("Include the data").text
-    link = visitor.press("Copy link").page.locator(".st-key-address code").inner_text()
+    visitor.press("Share").slow_down(600).page.get_by_text("Include the data", exact=True).click()
+    assert "(2 classes)" in visitor.press("Copy link").text  # before the new link has arrived
+    link = visitor.page.locator(".st-key-address code").inner_text()
     assert visitor.pasted() == link == visitor.page.url
     assert len(link) <= 8000
     assert reader.open(link).charts == visitor.charts
