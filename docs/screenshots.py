@@ -87,7 +87,7 @@ def take_first_steps(visitor: Visitor) -> None:
     visitor.go("XGBoost").tab("The trees")
     save("tree", 680)
     visitor.press("Share")
-    save("share", 485)
+    save("share", 510)
 
 
 def animate(visitor: Visitor) -> None:
