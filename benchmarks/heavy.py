@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measuring import classes_of, cpu_seconds, watching_memory
 from core import progress
+from logitlab.features.linear.model import LARGEST_FIRTH_WORK
 from logitlab.visit.scene import parts_of
 from tests.browser.driving import Visitor, app_server, launch
 from tests.visit.browsing import Tab
@@ -170,7 +171,8 @@ def main():
         nearly = saved("nearly_separable", six.assign(label=six.label | (six.x0 > six.x1)))
         overrun(nearly)
         leaving_during(browser, "Fitting…", classes, "multiclass")
-        wide = saved("separated", numbers(9000, 700, separated=True))
+        rows = int(LARGEST_FIRTH_WORK / 702**2)  # with more, a ridge would take Firth's place
+        wide = saved("separated", numbers(rows, 700, separated=True))
         leaving_during(browser, "Firth", wide, "logistic", after=0)
         leaving_during(
             browser, "scikit-learn", saved("wide", numbers(12_000, 700)), "logistic", check=True
