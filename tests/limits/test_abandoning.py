@@ -1,13 +1,15 @@
-"""Reading can be abandoned at every stage, and a file with little in it but size is refused."""
+"""Work can be abandoned at every stage, and a file with little in it but size is refused."""
 
 import gzip
 import sys
 
+import numpy as np
 import pytest
 
 from core import progress
 from logitlab.errors import DataError
 from logitlab.reading.file import read_table
+from tests.helpers import csv_of, study, view
 from tests.reading.saving import ods, xls, xlsx, zipped
 
 ROWS = [["a", "b", "y"], *([i, i % 7, i % 2] for i in range(40))]
@@ -25,23 +27,38 @@ LONG = {
 }
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("kind", LONG)
-def test_no_stretch_of_reading_is_long(kind):
+def assert_no_stretch_is_long(work):
     """Counted in calls of functions, which unlike seconds are the same on any machine."""
-    content, stretches = LONG[kind](), [0]
-    read_table(CSV)  # imports
+    stretches = [0]
 
     def count(*_):
         stretches[-1] += 1
 
-    with progress.watching(lambda *_: stretches.append(0)):
+    with progress.watching(lambda *_: stretches.append(0)), progress.one_thread():
         sys.setprofile(count)
         try:
-            read_table(content)
+            work()
         finally:
             sys.setprofile(None)
     assert max(stretches) < 200_000 < sum(stretches)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", LONG)
+def test_no_stretch_of_reading_is_long(kind):
+    content = LONG[kind]()
+    read_table(CSV)  # imports
+    assert_no_stretch_is_long(lambda: read_table(content))
+
+
+@pytest.mark.slow
+def test_no_stretch_of_ranking_many_columns_is_long():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(600, 120)).round(2)
+    y = (2 * X[:, :10].sum(axis=1) > rng.logistic(size=600)).astype(int)
+    wide = study("logistic", csv_of({f"x{j}": x for j, x in enumerate(X.T)} | {"y": y}), lam=0.01)
+    view(study("logistic"), "effects")  # imports
+    assert_no_stretch_is_long(lambda: view(wide, "effects"))
 
 
 @pytest.mark.parametrize("save", [xlsx, xls, ods])

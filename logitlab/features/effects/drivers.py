@@ -139,9 +139,8 @@ def _copies(parts: Contributions, gains: dict[int, Gain], bins: Ints) -> dict[in
     for driver, gain in sorted(gains.items(), key=lambda item: -item[1].alone):
         seen.add(driver)
         if gain.log_odds is not None:
-            explained = np.array(
-                [_explained_share(parts, gain.log_odds, column) for column in bins]
-            )
+            columns = progress.with_checkpoints(bins, 50)
+            explained = np.array([_explained_share(parts, gain.log_odds, each) for each in columns])
             for copy in (
                 set(np.flatnonzero(explained > NEAR_COPY * max(explained[driver], 0.5)).tolist())
                 - seen
@@ -215,7 +214,7 @@ class _Binned:
         most = MOST_RANGES if data.is_for_training else BINS
         ranges = int(np.clip(np.cbrt(cases.total), 4, most))
         bins = np.empty((len(features), len(places)), np.intp)
-        for row, j in zip(bins, features, strict=True):
+        for row, j in zip(bins, progress.with_checkpoints(features, 1), strict=True):
             levels = len(data.features[j].levels) + 1 if j in model.schema.groupings else ranges
             found = bins_of(cases, model.schema, j, ranges, levels)
             row[:] = np.where(np.isnan(cases.column(j)), 0, found.of_case + 2)

@@ -82,7 +82,7 @@ def _distinct_rows(data: Observations) -> tuple[Ints, Ints, Floats]:
     for column in progress.with_checkpoints(reversed(columns), 1):  # lexsort would copy them all
         rows = rows[np.argsort(column[rows], kind="stable")]
     is_new = np.arange(len(rows)) == 0
-    for column in columns:
+    for column in progress.with_checkpoints(columns, 1):
         ordered = np.nan_to_num(column[rows], nan=np.inf)
         is_new[1:] |= ordered[1:] != ordered[:-1]
     firsts, alike = rows[is_new], np.cumsum(is_new) - 1

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from core.arrays import Floats, Ints
+from core.progress import with_checkpoints
 from core.rows import Z_95
 from core.weighted_statistics import tally
 from logitlab.features.effects.observed import (
@@ -43,7 +44,8 @@ class _Columns:
 @cached
 def _all_bins(data: Observations, columns: _Columns) -> dict[int, Bins]:
     cases, schema = training_cases(data), columns.schema
-    found = {j: bins_of(cases, schema, j, BINS, MOST_LEVELS) for j in sorted(schema.in_use)}
+    features = with_checkpoints(sorted(schema.in_use), 1)
+    found = {j: bins_of(cases, schema, j, BINS, MOST_LEVELS) for j in features}
     return {j: bins for j, bins in found.items() if len(bins.points)}
 
 
