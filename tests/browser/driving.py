@@ -192,6 +192,15 @@ class Visitor:
         self.page.wait_for_function(SETTLED, timeout=180_000)
         return self
 
+    def wait_until(self, condition):
+        """For what a route or a listener collects. Playwright calls them only while it waits."""
+        deadline = time.monotonic() + 60
+        while not condition():
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            self.page.wait_for_timeout(10)
+        return self
+
     def slow_down(self, delay=1200):
         """As a busy server is: an upload ends before the answer to its start has arrived."""
         self.page.evaluate(f"window.socketDelay = {delay}")

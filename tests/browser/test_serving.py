@@ -19,7 +19,8 @@ def started(browser, tmp_path_factory):
     folder, port = tmp_path_factory.mktemp("home"), free_port()
     (folder / ".streamlit").mkdir()
     (folder / ".streamlit/secrets.toml").write_text('LOGITLAB_MAX_ROWS = "250"')
-    (opener := folder / "opener").write_text(f'#!/bin/sh\necho "$1" > {folder}/opened')
+    opener = folder / "opener"
+    opener.write_text(f'#!/bin/sh\ncd {folder}; echo "$1" > new; mv new opened')
     opener.chmod(0o755)
     options = [f"--server.port={port}", "--server.baseUrlPath=lab", "--server.headless=false"]
     own = {"BROWSER": opener, "HOME": folder, "PYTHONPATH": ROOT, "LOGITLAB_STORE": "off"}

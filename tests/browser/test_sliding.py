@@ -122,7 +122,7 @@ def test_on_a_busy_server_the_picture_comes_ahead_of_the_page(visitor, is_click)
     )
     text = page.evaluate(CHART_TEXT)
     page.evaluate("void (WebSocket.prototype.send = () => {})")  # so the page is never answered
-    visitor.drag("lam", 0.7)
+    visitor.drag("lam", 0.7).wait_until(lambda: refusals)
     if is_click:  # it is over before the server has said that it is busy
         page.mouse.up()
     refusals.pop().fulfill(json={"wait": "busy"})
