@@ -5,7 +5,7 @@ import numpy as np
 from core.boosting.contributions import contributions
 from core.boosting.fit import fit_boosting
 from core.boosting.params import BoostingParams
-from core.linear.fit import fit_logistic
+from core.linear.fit import fit_logistic, fit_softmax
 from core.linear.path import regularization_path
 from core.linear.problem import CACHED_VALUES
 
@@ -21,5 +21,6 @@ def warm_up() -> None:
         fit.predict_proba(X)
     contributions(fit, X.astype(np.float32), np.arange(2), 2)
     regularization_path(X, y, count=2)
-    times = CACHED_VALUES // X.size + 1  # large data has a kernel of its own
-    fit_logistic(np.tile(X, (times, 1)), np.tile(y, times), lam=1)
+    times = CACHED_VALUES // X.size + 1  # large data has kernels of its own
+    for fit_linear in (fit_logistic, fit_softmax):
+        fit_linear(np.tile(X, (times, 1)), np.tile(y, times), lam=1)

@@ -9,8 +9,9 @@ import numpy as np
 from scipy import linalg, special
 
 from core.arrays import Bools, Floats, Ints, row_blocks
+from core.linear.kernels import column_moments
 from core.linear.losses import against_reference, losses_and_probabilities
-from core.linear.problem import Problem, column_moments
+from core.linear.problem import Problem
 from core.rows import Rows
 from core.weighted_statistics import Weights, tally
 

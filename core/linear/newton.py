@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 from scipy import optimize
-from scipy.linalg import lapack
+from scipy.linalg import blas
 
 from core import progress
 from core.arrays import Bools, Floats
@@ -47,13 +47,18 @@ class PositiveSolver:
         for step, change, curvature in reversed(self._corrections):
             shares.append(step.dot(right) / curvature)
             right = right - shares[-1] * change
-        solution: Floats = lapack.dpotrs(self._factor.T, right)[0]
+        solution: Floats = blas.dtrsv(self._factor.T, self._half_solved(right))
         if self._corrections:  # rescaled to the curvature along the last step
             _, change, curvature = self._corrections[-1]
-            solution *= curvature / (change @ lapack.dpotrs(self._factor.T, change)[0])
+            half = self._half_solved(change)
+            solution *= curvature / (half @ half)
         for step, change, curvature in self._corrections:
             solution += step * (shares.pop() - change.dot(solution) / curvature)
         return solution
+
+    def _half_solved(self, right: Floats) -> Floats:
+        """Returns L⁻¹·right, where the uncorrected H is L·Lᵀ."""
+        return np.asarray(blas.dtrsv(self._factor.T, right, trans=1))
 
 
 def _damped_cholesky(hessian: Floats) -> Floats:

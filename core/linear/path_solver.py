@@ -11,8 +11,9 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.compiled import interpretable, interpreted, vectorised_kernel
+from core.linear.kernels import dot
 from core.linear.penalties import ElasticNet
-from core.linear.problem import Problem, dot
+from core.linear.problem import Problem
 
 MOST_COLUMNS, MOST_STEPS = 64, 40
 MOST_VALUES = 400_000  # beyond these, BLAS is as quick

@@ -14,12 +14,13 @@ from numpy.typing import ArrayLike
 
 from core import progress
 from core.arrays import Array, Bools, Floats, Ints, as_weights, row_blocks
-from core.compiled import interpretable, vectorised_kernel
+from core.linear.kernels import binary_loss_and_gradient, column_moments, linear_scores, summed_rows
 from core.linear.losses import logit, losses_and_probabilities, one_hot, softmax
 from core.weighted_statistics import weighted_moments
 
 CACHED_VALUES = 2**17  # a block this big is still in the CPU's cache for its second use
 ROWS_AT_ONCE = 2048
+FEW_OUTPUTS = 8  # BLAS repacks the rows for a matrix product, which pays only with more
 LIGHT_ROW = 0.01  # of the mean weight
 LIGHTEST_CLASS = 1e-15  # of the total weight
 
@@ -31,55 +32,6 @@ class Point:
     theta: Floats
     loss: float
     gradient: Floats
-
-
-@interpretable
-@vectorised_kernel
-def column_moments(X: Floats) -> tuple[Floats, Floats]:
-    """Returns means and standard deviations in one pass. Offsets from row 0 avoid cancellation."""
-    total, squares = np.zeros(X.shape[1]), np.zeros(X.shape[1])
-    origin = X[0].copy()
-    for i in range(X.shape[0]):
-        for j in range(X.shape[1]):
-            offset = X[i, j] - origin[j]
-            total[j] += offset
-            squares[j] += offset * offset
-    for j in range(X.shape[1]):
-        total[j] /= X.shape[0]
-        squares[j] = np.sqrt(max(squares[j] / X.shape[0] - total[j] ** 2, 0.0))
-        total[j] += origin[j]
-    return total, squares
-
-
-@vectorised_kernel
-def binary_loss_and_gradient(
-    X: Floats, y: Floats, intercept: float, coef: Floats, gradient: Floats
-) -> float:
-    """Returns Σ cross-entropy, and adds Σ(h − y)·[1, x] to `gradient`, reading each row once."""
-    loss, product, slopes = 0.0, 1.0, gradient[1:]
-    z = intercept + dot(X[0], coef)
-    for i in range(len(X)):
-        # The next row's logit is independent work, done while this row waits for its exp.
-        following = intercept + dot(X[min(i + 1, len(X) - 1)], coef)
-        small = np.exp(-abs(z))
-        error = (1.0 if z >= 0 else small) / (1 + small) - y[i]
-        loss += max(z, 0.0) - y[i] * z
-        product *= 1 + small  # one logarithm serves many rows
-        if product > 1e100:
-            loss, product = loss + np.log(product), 1.0
-        gradient[0] += error
-        for j in range(X.shape[1]):
-            slopes[j] += error * X[i, j]
-        z = following
-    return float(loss + np.log(product))
-
-
-@vectorised_kernel
-def dot(x: Floats, coef: Floats) -> float:
-    total = 0.0
-    for j in range(len(x)):
-        total += x[j] * coef[j]
-    return total
 
 
 class Problem:
@@ -103,6 +55,7 @@ class Problem:
         self._small: Floats | None = None  # the whole design, where that saves more than it costs
         if X.size <= CACHED_VALUES:
             self._small = self.design()
+        self._has_kernels = self._small is None and 1 < self.outputs <= FEW_OUTPUTS
 
     @classmethod
     def of(cls, X: Floats, y: Ints, outputs: int, weights: ArrayLike | None = None) -> "Problem":
@@ -141,9 +94,12 @@ class Problem:
     def logits(self, theta: Floats, rows: slice | Ints = slice(None)) -> Floats:
         if self._small is not None:
             return theta @ self._small[rows].T
-        coef = theta[:, 1:] / self.scale
-        by_row = self._X[rows] @ np.ascontiguousarray(coef.T)  # twice as fast as coef @ X.T
-        return np.asarray(np.add(by_row.T, (theta[:, 0] - coef @ self._centre)[:, None], order="C"))
+        X, coef = self._X[rows], theta[:, 1:] / self.scale
+        intercepts = theta[:, 0] - coef @ self._centre
+        if self._has_kernels and X.flags.c_contiguous:
+            return linear_scores(X, intercepts, coef)
+        by_row = X @ np.ascontiguousarray(coef.T)  # twice as fast as coef @ X.T
+        return np.asarray(np.add(by_row.T, intercepts[:, None], order="C"))
 
     def design(self, rows: slice | Ints = slice(None), dtype: type = np.float64) -> Array:
         """Returns the standardised rows, with a first column of ones."""
@@ -175,7 +131,7 @@ class Problem:
     def _loss_by_blocks(self, theta: Floats, gradient: Floats) -> float:
         loss = 0.0
         for rows in row_blocks(self.rows, max(1024, CACHED_VALUES // 2 // theta.shape[1])):
-            targets = self.targets[:, rows]
+            X, targets = self._X[rows], self.targets[:, rows]
             losses, errors = losses_and_probabilities(self.logits(theta, rows), targets)
             errors -= targets
             if self.weights is not None:
@@ -183,7 +139,7 @@ class Problem:
                 errors *= self.weights[rows]
             loss += losses.sum()
             gradient[:, 0] += errors.sum(axis=1)
-            gradient[:, 1:] += errors @ self._X[rows]
+            gradient[:, 1:] += summed_rows(X, errors) if self._has_kernels else errors @ X
         return float(loss)
 
     def hessian(

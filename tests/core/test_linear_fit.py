@@ -16,7 +16,7 @@ from core.linear.losses import (
     targets_for,
 )
 from core.linear.odds import OddsChange
-from core.linear.problem import Problem
+from core.linear.problem import CACHED_VALUES, Problem
 from core.metrics import predicted_classes
 from tests.core.helpers import noisy_classes, optimality_gap, standardised
 
@@ -224,6 +224,20 @@ def test_large_data_reaches_the_optimum_though_it_starts_from_a_sample(classes, 
     fit = (fit_logistic if classes == 2 else fit_softmax)(X, y, lam=lam, l1_ratio=l1_ratio)
     assert fit.stop == "converged"
     assert optimality_gap(X, y, fit.intercept, fit.coef, lam, l1_ratio) < 1e-8
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("rows", "classes"), [(2701, 3), (2702, 8), (2703, 5), (2704, 9)])
+def test_weighted_softmax_on_large_data_matches_scikit_learn_whatever_rows_are_left_over(
+    rows, classes
+):
+    X, y = noisy_classes(rows, 49, classes)
+    assert X.size > CACHED_VALUES
+    weights = np.linspace(0.5, 1.5, rows)
+    ours = fit_softmax(X + 3, y, lam=0.01, weights=weights)
+    theirs = reference(rows, 0.01).fit(X + 3, y, sample_weight=weights)
+    np.testing.assert_allclose(ours.coef, theirs.coef_, atol=1e-8)
+    np.testing.assert_allclose(ours.intercept, theirs.intercept_, atol=1e-7)
 
 
 def test_rare_levels_reach_the_optimum_with_few_hessians(monkeypatch):

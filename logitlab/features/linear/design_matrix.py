@@ -6,8 +6,8 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints, as_weights
 from core.linear.inference import redundant_columns
+from core.linear.kernels import column_moments
 from core.linear.losses import balanced_weights
-from core.linear.problem import column_moments
 from core.rows import Rows
 from core.weighted_statistics import counts_at, times, weighted_moments
 from logitlab.features.linear.settings import DEGREE, LAM, MIX, STANDARDISE
