@@ -43,4 +43,7 @@ def test_a_file_in_doubt_opens_on_the_question_and_then_on_the_page_that_suits(v
     assert visitor.settle().charts
     assert visitor.choose("target", "Sex").link["target"] == "Sex"
     assert not visitor.tab("Evaluation").slider("lam").count()
-    assert "λ" in visitor.unfold("Model settings").nudge("lam").page.inner_text(".st-key-also")
+    place = visitor.unfold("Model settings").slider("lam").bounding_box()
+    assert visitor.nudge("lam").slider("lam").bounding_box() == place
+    visitor.page.get_by_text("Model settings").click()
+    assert "λ" in visitor.settle().page.inner_text(".st-key-also")

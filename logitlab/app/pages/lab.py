@@ -36,6 +36,7 @@ from logitlab.features.setup.reading_tab import reading_controls
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Button, Control, Fold, Segments, bind
 from logitlab.kit.page import Page
+from logitlab.kit.setting_types import Setting
 from logitlab.kit.study import AnyStudy
 from logitlab.preparing.target import ContinuousTargetError
 from logitlab.sharing.links import without_defaults
@@ -154,21 +155,19 @@ def draw_tab(scene: Scene, side: DeltaGenerator, stage: DeltaGenerator, *, has_t
     subject, page = subject_of(scene), scene.page
     name = scene.settings[page.tab]
     also = side.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="also")
-    applied = adjustments(page, scene.study, name) if scene.study else []
-    if scene.table and not (scene.study or scene.model):
-        applied = possible_obstacles(scene.settings)
+    own, sliders = side.container(key="own"), side.container(key="sliders")
+    applied = possible_obstacles(scene.settings) if scene.table and not scene.model else []
+    if scene.study:
+        # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
+        with sliders:
+            in_sight = _draw_model_controls(page, name, scene.study)
+            draw_pin_buttons(scene)
+        applied = [a for a in adjustments(page, scene.study, name) if a.setting not in in_sight]
     # Only the tab's controls show whether the threshold is in sight, and they may wait for a fit.
     early = [each for each in applied if each.setting is not S.THRESHOLD]
     _draw_adjustments(also, early, is_first=True)
     if subject is None:
         return
-    with side:
-        own = st.container(key="own")
-        # Drawn first, so that they can abandon the fit that the tab's controls may wait for.
-        with st.container(key="sliders"):
-            if scene.study:
-                draw_controls(_model_controls(page, name, scene.study))
-                draw_pin_buttons(scene)
     tab = page.tabs[name]
     # Under the picture, by layout.css. It stays when the view refuses a file.
     between = stage.container(horizontal=True, vertical_alignment="bottom", key="between")
@@ -214,12 +213,16 @@ def _group_menu(page: Page[Any], name: str) -> Iterator[Control]:
         yield Segments(bound, members, lambda each: page.tabs[each].label)
 
 
-def _model_controls(page: Page[Any], name: str, study: AnyStudy) -> list[Control]:
-    controls = page.sliders_on(name, study)
-    if not (controls and page.folds_sliders(name, study.settings)):
-        return controls
-    help = say("The model's own settings. The usual ones suit most data.")
-    return [Fold(key="tuning", label=say("Model settings"), help=help, content=lambda: controls)]
+def _draw_model_controls(page: Page[Any], name: str, study: AnyStudy) -> set[Setting[Any]]:
+    """Draws the page's sliders, and returns the settings of those that no closed fold hides."""
+    controls, earlier = page.sliders_on(name, study), set(drawn().settings)
+    if controls and page.folds_sliders(name, study.settings):
+        label = say("Model settings")
+        help = say("The model's own settings. The usual ones suit most data.")
+        draw_control(Fold(key="tuning", label=label, help=help, content=lambda: controls))
+    else:
+        draw_controls(controls)
+    return drawn().settings.keys() - earlier
 
 
 def _draw_adjustments(place: DeltaGenerator, found: list[Adjustment], *, is_first: bool) -> None:
