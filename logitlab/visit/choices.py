@@ -1,7 +1,7 @@
 """What was chosen for one data set, and what a change to one setting does to the others."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -31,6 +31,7 @@ OF_DATA: SomeSettings = tuple(
     for each in (S.SIZE, S.NOISE, *S.READING, *S.PREPARING)
     if each not in (S.X, S.Y, S.AXES_ONLY)
 )
+UNDONE_BY_BACK = "page"  # in `set_aside`, in place of a setting's key
 # To change one of these on a page's own sample is to choose that sample.
 DESCRIBING_DATA = (*S.READING, *S.COLUMNS, S.SIZE, S.NOISE, S.EDITS)
 
@@ -93,8 +94,10 @@ class ChosenSettings:
     """
 
     values: dict[str, Any] = field(default_factory=dict)
-    # What was chosen for other sheets and targets, by that setting's key and value.
+    # What was chosen for other sheets and targets, by that setting's key and value; and what
+    # Back undid, by the page that it was chosen on.
     set_aside: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
+    chosen_on: dict[str, str] = field(default_factory=dict)  # the page's name, by key
     # Where the address differs from `values` about the data, as it does with a guessed target.
     shown: dict[str, Any] = field(default_factory=dict)
     origin: int = 0  # a random id of the last link that decided the values
@@ -175,6 +178,19 @@ class ChosenSettings:
         if S.FEATURES in changes:
             changes = {**changes, **self._features(scene, scene.settings.changed(changes))}
         self.values |= carried | {setting.key: value for setting, value in changes.items()}
+        self._drop_undone(_keys(changes))
+        self.chosen_on |= dict.fromkeys(_keys(changes), scene.page.name)
+
+    def reopen(self, page: str) -> None:
+        """Restores what was chosen on the page and then undone by going Back to another."""
+        undone = self.set_aside.pop((UNDONE_BY_BACK, page), {})
+        self.values |= undone
+        self.chosen_on |= dict.fromkeys(undone, page)
+
+    def _drop_undone(self, keys: Collection[str]) -> None:
+        for (kind, page), undone in self.set_aside.items():
+            if kind == UNDONE_BY_BACK:
+                self.set_aside[kind, page] = {k: v for k, v in undone.items() if k not in keys}
 
     def arrive(
         self, page: Page[Any], data: str, linked: Mapping[str, Any], origins: list[int]
@@ -218,12 +234,19 @@ class ChosenSettings:
             return
         kept = {*OF_DATA, S.PIN, *(TIED_TO_TARGET if S.TARGET in differing else ())}
         kept.update(*(reset_by(each) for each in differing if each in OF_DATA))
-        self.values |= {each.key: then[each] for each in differing if each not in kept}
+        for each in (each for each in differing if each not in kept):
+            chosen_on = self.chosen_on.pop(each.key, page.name)
+            if chosen_on != page.name and each.key in self.values:
+                undone = self.set_aside.setdefault((UNDONE_BY_BACK, chosen_on), {})
+                undone[each.key] = self.values[each.key]
+            self.values[each.key] = then[each]
 
     def forget(self, settings: Iterable[Setting[Any]]) -> None:
-        for key in _keys(settings):
+        self._drop_undone(keys := _keys(settings))
+        for key in keys:
             self.values.pop(key, None)
             self.shown.pop(key, None)
+            self.chosen_on.pop(key, None)
 
     def _rename(self, texts: tuple[str, ...]) -> None:
         """Makes every choice follow its column's new name. Other sheets have names of their own."""
@@ -248,6 +271,7 @@ class ChosenSettings:
         self, setting: Setting[Any], old: str | None, new: str | None, tied: list[str]
     ) -> None:
         """Sets aside what was chosen for the old sheet or target, and restores the new one's."""
+        self._drop_undone(tied)
         left = {key: self.values.pop(key) for key in tied if key in self.values}
         self.set_aside[setting.key, old] = left
         self.values |= self.set_aside.pop((setting.key, new), {})

@@ -43,6 +43,7 @@ def _record_of(chosen: ChosenSettings) -> dict[str, Any]:
         "values": _written(chosen.values),
         "shown": _written(chosen.shown),
         "put_by": [[*tie, _written(values)] for tie, values in chosen.set_aside.items()],
+        "chosen_on": chosen.chosen_on,
         "origin": chosen.origin,
         "dismissed": sorted(chosen.dismissed),
     }
@@ -106,6 +107,7 @@ def _restore_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
         values=_read(record["values"]),
         shown=_read(record["shown"]),
         set_aside={(key, value): _read(texts) for key, value, texts in record["put_by"]},
+        chosen_on={key: str(name) for key, name in record.get("chosen_on", {}).items()},
         origin=int(record["origin"]),
         dismissed=set(map(str, record["dismissed"])),
     )

@@ -26,6 +26,48 @@ def test_back_changes_the_view_and_keeps_the_choices_about_the_data(reloading):
     assert not tab.said
 
 
+TUNED = {"max_depth": 2, "threshold": 0.08, "worth_tp": 45.0}
+
+
+def tuned_after_comparing():
+    return Tab("compare").upload(PEOPLE).go("boosting").choose(**TUNED)
+
+
+def tuning(tab):
+    return {key: tab[key] for key in TUNED}
+
+
+@pytest.mark.parametrize("reloading", [False, True])
+def test_back_shows_a_page_as_it_was_left_and_so_does_the_page_that_back_left(reloading):
+    def interrupted(tab):
+        return tab.reload().upload(PEOPLE) if reloading else tab
+
+    tab = interrupted(tuned_after_comparing().go("dataset")).back().back()
+    assert tuning(tab) == {"max_depth": 3, "threshold": 0.5, "worth_tp": 1}
+    assert tuning(interrupted(tab).go("dataset").go("boosting")) == TUNED
+    assert tuning(tab.go("compare")) == TUNED
+
+
+def test_what_is_chosen_after_back_replaces_what_back_undid():
+    tab = tuned_after_comparing().back().choose(max_depth=5)
+    assert tuning(tab.go("boosting")) == TUNED | {"max_depth": 5}
+    tab = tuned_after_comparing().back().choose(target="Sex").go("boosting")
+    assert tuning(tab) == {"max_depth": 2, "threshold": 0.5, "worth_tp": 1}
+
+
+def test_forward_after_back_leaves_nothing_to_restore():
+    tab = Tab("compare").upload(PEOPLE).choose(max_depth=4).go("boosting").choose(**TUNED)
+    later = tab.history[-1]
+    tab.back().history += [later, None]
+    assert tuning(tab.back().go("compare")) == TUNED
+
+
+def test_a_threshold_and_a_class_weight_belong_to_their_outcome():
+    tab = Tab("boosting").upload(PEOPLE).choose(threshold=0.08, scale_pos_weight=10.0)
+    assert (tab.choose(target="Sex")["threshold"], tab["scale_pos_weight"]) == (0.5, 1)
+    assert (tab.choose(target="Survived")["threshold"], tab["scale_pos_weight"]) == (0.08, 10)
+
+
 def test_back_does_not_bring_one_targets_view_to_another():
     tab = Tab().upload(PEOPLE).choose(start=0.9, lam=0.1).go("dataset").choose(target="Sex").back()
     assert (tab["target"], tab["start"], tab["lam"]) == ("Sex", None, 0.1)

@@ -134,6 +134,7 @@ SCALE_POS_WEIGHT = Number[float](
     high=100.0,
     step=0.1,
     stops=decades(-1, 2),
+    per_target=True,
     two_classes_only=True,
 )
 TREE_METHOD = Choice(
