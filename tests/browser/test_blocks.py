@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import streamlit
 
+from logitlab.features.setup.table_one_tab import table_one
 from logitlab.kit.blocks import Words
 from logitlab.kit.html.markup import BLOCK_STYLES, html_of
 from logitlab.text.formula import formula
@@ -69,3 +70,11 @@ def test_a_right_to_left_name_stays_left_of_its_value(phone, name):
     for block in (Words(said), Words(term), TextTable(["Step"], [[said]])):
         page = phone([block])
         assert page.evaluate(LEFT_OF, name) < page.evaluate(LEFT_OF, "120")
+
+
+def test_a_tall_tables_header_stays_in_sight_on_a_phone(phone):
+    table = table_one(study("logistic", csv_of(passengers(300, "abc"))))
+    page = phone([table, *[Words(verbatim("More"))] * 40])
+    top = page.locator("table.headed").bounding_box()["y"]
+    page.evaluate("top => scrollTo(0, top + 150)", top)
+    assert page.locator("thead tr").bounding_box()["y"] == 0
