@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from logitlab.features.compare.comparison import trees_are_better
+from logitlab.features.compare.page import COMPARE
+from logitlab.features.compare.scores_tab import verdict
 from logitlab.features.effects.drivers import ColumnRanking, RankedColumn, rank_columns
 from logitlab.features.effects.effects_tab import NO_DRIVERS, bin_names
 from logitlab.features.effects.observed import BLANK, OTHER, Group, Rates, rates_of
@@ -82,6 +85,8 @@ def first_page(
     """The first page's contents. `caution` follows the scores."""
     if not isinstance(study, Study):
         return _without_a_target(study)
+    if study.page is COMPARE and trees_are_better(study):
+        models = models[::-1]  # the drivers and the threshold's figures are the first model's
     data, model = study.data, models[0].model
     ranked = rank_columns(data, model)
     carded = [each.feature for each in _distinct(ranked)[:MOST_CARDS]]
@@ -163,6 +168,7 @@ def _task(study: Study) -> Iterator[Message]:
     if len(data.classes) > 2:
         yield say("That is one of {count} possible outcomes.", count=len(data.classes))
     yield kept_note(study.table)
+    yield from data.dropping_notes
     if column := data.sampling.group_column:
         yield say(
             "The rows come from {count:,} different people or things, identified by {column}.",
@@ -195,18 +201,17 @@ def _quality(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message
         yield grouping(data)
     for fitted in models:
         right = percent(score(data, fitted.model, data.held_out, study.threshold).accuracy.value)
-        if len(models) == 1:
-            yield say("The model predicted {share} of the cases correctly.", share=right)
-        else:
-            yield say(
-                "{model} predicted {share} of the cases correctly.", model=fitted.title, share=right
-            )
+        yield say(
+            "{model} predicted {share} of the cases correctly.", model=fitted.title, share=right
+        )
     yield say(
         "Always guessing the most common outcome gets {share}.",
         share=percent(majority_score(data).accuracy.value),
     )
     if not beats_guessing(study, *(fitted.model for fitted in models)):
         yield say("The predicted probabilities are no better than a guess, so do not act on them.")
+    elif study.page is COMPARE:
+        yield verdict(study)
 
 
 def _how_tested(data: Dataset) -> Message:

@@ -43,7 +43,7 @@ def reference_menu(
         value=None if current is None else levels[current],
         changes=changes,
     )
-    return Menu(bound, levels, placeholder=say("the first"))
+    return Menu(bound, levels)
 
 
 def cross_check(models: Callable[[Study], list[PageModel[Any]]], study: Study) -> Iterator[Control]:

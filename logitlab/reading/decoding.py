@@ -86,7 +86,8 @@ def _word_as_read(text: str, encoding: str) -> Message:
     words = re.findall(r"[A-Za-z0-9\x80-\U0010ffff]+", nearby)
     return say(
         "The file is not Unicode and was read as {encoding}, which gives {word}. If that is"
-        " garbled, choose the encoding on the Data page, under “Reading”, or with --encoding.",
+        " garbled, save the file as UTF-8. For the model's own data you can instead choose the"
+        " encoding on the Data page, under “Reading”, or with --encoding.",
         encoding=encoding,
         word=quoted(max(words, key=lambda word: sum(not c.isascii() for c in word)), 30),
     )

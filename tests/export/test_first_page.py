@@ -13,6 +13,7 @@ from logitlab.cli.commands import report
 from logitlab.export.first_page import first_page
 from logitlab.export.report import report_html, summary_html
 from logitlab.export.summary import summary_of
+from logitlab.features.setup.table_one_tab import table_one
 from logitlab.kit.blocks import charts_in
 from logitlab.kit.page import models_of
 from tests.features.effects.test_drivers import telling_blanks
@@ -194,3 +195,31 @@ def test_the_command_writes_the_page_alone(tmp_path):
     assert not report([str(data), "--format", "summary", "--output", str(tmp_path / "page.html")])
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert page.strip() == summary_html(study("logistic", CONTENT)).strip()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("logits", "verdict", "title"),
+    [
+        (lambda a, b: 4 * np.sign(a * b), "The trees predict", "Boosted trees"),
+        (lambda a, b: 2 * (a + b), "The linear model predicts", "Linear model"),
+    ],
+)
+def test_compare_gives_its_verdict_and_the_better_models_figures(logits, verdict, title):
+    a, b, noise = np.random.default_rng(0).logistic(size=(3, 600)).round(3)
+    content = csv_of({"a": a, "b": b, "y": (logits(a, b) > noise) * 1})
+    first = page_of("compare", content, target="y")
+    assert f"{verdict} the held-out rows better" in said(first)
+    assert said(first).count(f"These figures are for “{title}”.") == 2
+    assert {card.column for card in first.cards} == {"a", "b"}
+
+
+def test_the_rows_used_follow_from_the_rows_kept_and_dropped():
+    kept = FRAME[FRAME.Sex == "male"]
+    incomplete = kept[["Age", "Fare", "Port"]].isna().any(axis=1).sum()
+    shown = study("logistic", CONTENT, where=("Sex=male",), blanks="drop")
+    page, methods = said(first_page(shown, models_of(shown))), str(table_one(shown).methods)
+    assert f"of the {len(kept) - incomplete} rows used" in page
+    for text in (page, methods):
+        assert f"{len(kept)} of 600 rows are kept" in text
+        assert f"Dropped {incomplete} rows with a missing predictor value." in text

@@ -243,3 +243,11 @@ def test_a_control_that_left_the_screen_is_sent_its_value_until_the_browser_has_
     before, without, after = map(screens.draw, [{"target": "a"}, {}, {"target": "a"}])
     lacking = [screens.may_lack(seen, "target") for seen in (before, without, after)]
     assert lacking == [True, True, False]
+
+
+def test_a_reference_menu_names_the_category_that_the_model_leaves_out():
+    codes = ["a"] * 2 + [f"b{k:02}" for k in range(21) for _ in range(10)]  # "a" is pooled
+    columns = {"code": codes, "sex": ["m", "m", "f", "f"] * 53, "y": [0, 1] * 106}
+    tab = Tab("dataset").upload(csv_of(columns))
+    shown = [str(tab.control(f"reference-{name}").placeholder) for name in ("code", "sex")]
+    assert shown == ["b00", "f"]

@@ -41,6 +41,12 @@ def differences_of(study: Study) -> dict[Measure, Difference]:
     return differences(study.data, *compared_predictions(study))
 
 
+def trees_are_better(study: Study) -> bool:
+    """Whether their log loss on the held-out rows is clearly the lower."""
+    loss = differences_of(study).get("log loss")
+    return loss is not None and loss.winner == 1
+
+
 @dataclass(frozen=True)
 class Dispute:
     """The two classes whose log-odds explain a row."""

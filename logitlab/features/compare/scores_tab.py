@@ -61,7 +61,7 @@ def _surfaces(study: Study) -> list[Block]:
     differences = differences_of(study)
     disagree = disagreement_sentence(study, *models)
     return [
-        Words(_verdict(study, differences), "lead"),
+        Words(verdict(study), "lead"),
         picture,
         hint,
         Words(sentences(disagree, _rows_learnt_from(run_of(study)))),
@@ -70,8 +70,9 @@ def _surfaces(study: Study) -> list[Block]:
     ]
 
 
-def _verdict(study: Study, differences: Mapping[Measure, Difference]) -> Message:
-    if not differences:
+def verdict(study: Study) -> Message:
+    """Says which model predicts the held-out rows better, if either clearly does."""
+    if not (differences := differences_of(study)):
         return CANNOT_COMPARE
     if beats_guessing(study, *compared_models(study)):
         return _winner(study, differences)
@@ -124,7 +125,7 @@ def _scores(study: Study) -> list[Block]:
         raise DataError(CANNOT_COMPARE)
     directions = say("← linear model better · trees better →")
     return [
-        Words(_verdict(study, differences), "lead"),
+        Words(verdict(study), "lead"),
         Charts([difference_figure(study.data, differences, directions)]),
         Words(READING_INTERVALS, "small"),
         *_table(differences),

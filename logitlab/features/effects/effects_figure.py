@@ -69,7 +69,7 @@ def ranking_figure(
     across = axis(say("Mean change in log-odds"), rangemode="nonnegative")
     if ranking.is_measured:
         added = [each.added or 0 for each in shown]
-        traces.append(bars(say("added to the others"), added, 0.4, color=ACCENT))
+        traces.append(bars(say("added to the other drivers"), added, 0.4, color=ACCENT))
         title = say("Reduction in log loss")
         across = axis(title, tickformat=".1~%", hoverformat=".1%", rangemode="nonnegative")
     title = say("Updates when you release the slider…") if is_waiting else say("What matters most")

@@ -137,12 +137,13 @@ def _how_ranked(data: Observations, ranked: ColumnRanking) -> Iterator[Message]:
     else:
         yield say(
             "The ranking shows how much each predictor reduces the log loss of guessing, on the"
-            " {rows}: alone (pale bar), and when added to the other useful predictors (dark bar).",
+            " {rows}: alone (pale bar), and when added to the other drivers (dark bar).",
             rows=PART_ROWS[data.held_out],
         )
         yield say(
-            "Predictors that add more than chance, and their near duplicates, come first, ordered"
-            " by the geometric mean of the two figures. The rest are grey."
+            "The drivers are the predictors that add more than chance. They and their near"
+            " duplicates come first, ordered by the geometric mean of the two figures. The rest"
+            " are grey."
         )
         yield how_scored(data)
         if len(data.classes) > 2:
@@ -261,7 +262,7 @@ def _ranking_table(data: Observations, ranked: ColumnRanking) -> TextTable:
             return as_figure(say("nearly duplicates {column}", column=twin))
         return as_figure(say("no clear gain")) if column.added is None else percent(column.added)
 
-    header = [say("Predictor"), say("Log loss reduction, alone"), say("When added to the others")]
+    header = [say("Predictor"), say("Log loss reduction, alone"), say("Added to the other drivers")]
     lines = [[names[each.feature], percent(each.alone), added(each)] for each in ranked.columns]
     return TextTable(header, lines)
 

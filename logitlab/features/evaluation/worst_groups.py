@@ -28,11 +28,14 @@ FEWEST_UNITS = 30  # in a group and outside it, so that no figure tells of singl
 FALSE_ALARMS = 0.001
 LEAST_ODDS_RATIO = 1.5  # of an error in the group, against all rows
 SECOND_CONDITION_Z, MISCALIBRATED_Z = 2.5, 3.0
+MOST_UNEXPECTED = 0.25  # the share of its errors, in a group that is said to be only harder
 CUT_SHARES = np.array([0.1, 0.25, 0.5, 0.75, 0.9])
 MOST_LEVELS, MOST_VALUES = 50, 6  # a number with more values is cut at its quantiles
 # These bound the work.
 MOST_SEARCHED_ROWS, MOST_SEARCHED_VALUES = 50_000, 10_000_000
 MOST_PAIRED_CONDITIONS, MOST_TESTED_GROUPS = 160, 100
+
+Cause = Literal["biased", "overconfident", "harder", "unclear"]
 
 
 @dataclass(frozen=True, order=True)
@@ -54,7 +57,7 @@ class WorstGroup:
     cases: int
     accuracy: float
     expected_accuracy: float  # the mean probability that the model gave its predictions
-    cause: Literal["biased", "overconfident", "harder"]
+    cause: Cause
     label: int  # the class whose mean probability is furthest from its observed rate
     predicted_rate: float
     observed_rate: float
@@ -231,13 +234,19 @@ def _described(
         """Whether it is beyond chance, and amounts to a tenth of the group's errors."""
         return abs(gap.value) > max(MISCALIBRATED_Z * (gap.error or 0), (1 - accuracy) / 10)
 
-    is_overconfident = overconfidence.value > 0 and is_clear(overconfidence)
+    cause: Cause = "harder"
+    if is_clear(bias):
+        cause = "biased"
+    elif overconfidence.value > 0 and is_clear(overconfidence):
+        cause = "overconfident"
+    elif overconfidence.value > MOST_UNEXPECTED * (1 - accuracy):
+        cause = "unclear"
     return WorstGroup(
         conditions=conditions,
         cases=rows.cases,
         accuracy=accuracy,
         expected_accuracy=accuracy + overconfidence.value,
-        cause="biased" if is_clear(bias) else "overconfident" if is_overconfident else "harder",
+        cause=cause,
         label=label,
         predicted_rate=float(means[label]),
         observed_rate=float(observed[label]),

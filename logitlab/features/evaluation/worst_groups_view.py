@@ -113,6 +113,12 @@ def _cause(data: Dataset, group: WorstGroup) -> Message:
             " {expected} of them.",
             expected=percent(group.expected_accuracy),
         )
+    if group.cause == "unclear":
+        return say(
+            "The model expects to be right on {expected} of them. The rows are too few to tell"
+            " whether the gap is a fault of the model or chance.",
+            expected=percent(group.expected_accuracy),
+        )
     return say(
         "These rows are only harder to call: the model shows no clear bias there, and itself"
         " expects to be right on only {expected} of them.",
@@ -125,4 +131,6 @@ def _short_cause(data: Dataset, group: WorstGroup) -> Message:
         return say(
             "Biased: {label} {predicted} predicted, {observed} observed", **_rates(data, group)
         )
+    if group.cause == "unclear":
+        return say("Too few rows to tell")
     return say("Overconfident") if group.cause == "overconfident" else say("Harder to call")

@@ -6,11 +6,12 @@ It needs only a table, so it works when no model can be fitted.
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from core.weighted_statistics import counts_at
 from logitlab.errors import DataError
 from logitlab.features.boosting.training import TreeOptions, tree_rows
 from logitlab.features.linear.design_matrix import LinearOptions, design_for
@@ -38,6 +39,7 @@ from logitlab.kit.menus import reference_menu
 from logitlab.kit.setting_types import Settings
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
+from logitlab.preparing.pooling import grouping_of
 from logitlab.preparing.shaping import source_of
 from logitlab.reading.column import LeftOut
 from logitlab.reading.table import Table
@@ -233,6 +235,11 @@ def _references(study: Study) -> Iterator[Control]:
     yield Caption(say("Odds ratios compare each category, or class, with its reference."))
     if len(data.classes) > 2:
         yield reference_menu(study, data.target, data.classes, data.reference)
-    categories = [each for each in data.features if 0 < len(each.levels) <= MOST_REFERENCE_LEVELS]
-    for feature in categories[:MOST_REFERENCES]:
-        yield reference_menu(study, feature.name, feature.levels, feature.reference)
+    places = [j for j, f in enumerate(data.features) if 0 < len(f.levels) <= MOST_REFERENCE_LEVELS]
+    counts = counts_at(data.counts, data.train)
+    for place in places[:MOST_REFERENCES]:
+        feature, column = data.features[place], data.values[data.train, place]
+        menu = reference_menu(study, feature.name, feature.levels, feature.reference)
+        # The first level is not the reference if it is pooled, or has no training row.
+        groups = grouping_of(feature, column, counts, keeps_blanks=False)[0].names
+        yield replace(menu, placeholder=verbatim("{level}", level=next(iter(groups), "")))

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from logitlab.features.linear.coefficients.methods_view import row_sentences
 from logitlab.features.setup.columns_tab import Inspection
 from logitlab.features.setup.table_one import Summary, summaries
 from logitlab.kit.blocks import Block, Words
 from logitlab.kit.study import Study
 from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.feature import Feature
-from logitlab.preparing.filtering import kept_note
 from logitlab.text.lists import quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, sentences, verbatim, with_minus
 from logitlab.text.table import Cell, PaperTable, TextTable
@@ -56,7 +56,7 @@ def table_one(study: Study) -> PaperTable:
     return PaperTable(
         [say("Characteristic"), *header],
         rows,
-        methods=sentences(kept_note(study.table), _methods(data)),
+        methods=sentences(*row_sentences(study), _methods(data)),
         headings=frozenset(headings),
         indented=frozenset(range(len(rows))) - headings,
         numbers=TextTable(

@@ -80,6 +80,17 @@ def test_a_planted_group_is_named_once_with_its_cause(cause, inside):
     assert group.expected_accuracy == pytest.approx(np.maximum(p, 1 - p)[planted].mean())
 
 
+@pytest.mark.parametrize(("right", "cause"), [(24, "harder"), (17, "unclear")])
+def test_a_small_group_is_only_harder_if_the_model_expects_most_of_its_errors(right, cause):
+    """Of its 40 rows, 26 are expected to be right, give or take 3. Elsewhere 1 in 20 is wrong."""
+    places = np.arange(ROWS)
+    inside = places < 40
+    p = np.where(inside, np.where(places % 2, 0.65, 0.35), 0.05)
+    y = np.where(inside, (p > 0.5) == (places < right), places % 20 == 0)
+    (group,) = groups_found(1.0 * inside[:, None], y, p)
+    assert (group.accuracy, group.cause) == (pytest.approx(right / 40), cause)
+
+
 def test_two_separate_groups_are_named_by_one_condition_each():
     rng = np.random.default_rng(2)
     values = rng.uniform(0, 100, (ROWS, 4))

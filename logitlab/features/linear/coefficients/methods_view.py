@@ -16,7 +16,7 @@ from logitlab.preparing.dataset import Dataset
 from logitlab.preparing.filtering import kept_note
 from logitlab.preparing.terms import Bend
 from logitlab.text.lists import joined, listed, quoted
-from logitlab.text.message import Message, say, say_count, sentences
+from logitlab.text.message import NOTHING, Message, say, say_count, sentences
 from logitlab.text.numbers import number
 
 NO_TESTS: dict[NoTestsReason, Message] = {
@@ -36,7 +36,8 @@ def methods_paragraph(study: Study, model: LinearModel, crude: CrudeEstimates) -
     return sentences(
         _model_sentence(data, model),
         *sampling_sentences(data),
-        *_row_sentences(study),
+        *row_sentences(study),
+        _test_rows_sentence(data),
         *_blank_sentences(data, model),
         *_ratio_sentences(data, model, crude),
         *_term_sentences(model),
@@ -88,19 +89,23 @@ def sampling_sentences(data: Dataset) -> Iterator[Message]:
         yield say("Any standard errors are robust (sandwich).")
 
 
-def _row_sentences(study: Study) -> Iterator[Message]:
+def row_sentences(study: Study) -> Iterator[Message]:
+    """Says how the rows in use differ from the file's."""
     data = study.data
     yield kept_note(study.table)
     yield from data.dropping_notes
-    if len(data.test):
-        yield say(
-            "The rows held back for testing ({rows:,}) are not included.",
-            rows=data.cases(data.test),
-        )
     if numbers := study.settings.names(S.WITHOUT_ROWS):
         yield say("Rows left out, by number: {rows}.", rows=joined(numbers, 12))
     if data.edited_rows:
         yield say("Some rows were edited.")
+
+
+def _test_rows_sentence(data: Dataset) -> Message:
+    if not len(data.test):
+        return NOTHING
+    return say(
+        "The rows held back for testing ({rows:,}) are not included.", rows=data.cases(data.test)
+    )
 
 
 def imputed_columns(data: Dataset, model: LinearModel) -> list[str]:
