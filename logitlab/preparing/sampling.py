@@ -101,16 +101,16 @@ def sampling_notes(sampling: Sampling, cases: Cases) -> Iterator[Message]:
         sizes = {"rows": rows, "groups": sampling.group_count}
         if column := sampling.group_column:
             yield say(
-                "The {rows} belong to {groups:,} groups, by {column}. A group is held out as a"
-                " whole, and intervals and tests account for the clustering.",
+                "The {rows} belong to {groups:,} groups, by {column}. Intervals and tests"
+                " account for the clustering, and any rows that are held out are whole groups.",
                 column=quoted(column),
                 **sizes,
             )
         else:
             yield say(
                 "The {rows} are copies of {groups:,} different ones, which is more duplication"
-                " than chance explains. Copies are held out together, and intervals and tests"
-                " account for them.",
+                " than chance explains. Intervals and tests account for this, and any row that is"
+                " held out takes its copies with it.",
                 **sizes,
             )
     if sampling.times is not None and sampling.time_column:

@@ -35,8 +35,9 @@ from logitlab.kit.setting_types import Changes
 from logitlab.text.message import say
 
 walk_stop = partial(Stop, page=BOOSTING, tab="walk", sample="dosage")
-# For the visitor's file. A deeper tree would not fit the screen.
-SMALL_TREES: Changes = {MAX_DEPTH: 2}
+# For the visitor's file. A deeper tree would not fit the screen, and the histogram search does not
+# prune from the bottom up.
+SMALL_TREES: Changes = {MAX_DEPTH: 2, TREE_METHOD: "exact"}
 ONE_SMALL_TREE: Changes = {**SMALL_TREES, N_ESTIMATORS: 1}
 SAMPLE_NOTE = words("small", 0)  # empty, unless the file has too many rows to show
 
@@ -200,7 +201,7 @@ STOPS = (
                 " weak split stays as long as a split below it does."
             ),
             task=say("Raise γ past the smallest gain. Which split is pruned first?"),
-            settings={**ONE_SMALL_TREE, WALK: "pruning", TREE_METHOD: "exact"},
+            settings={**ONE_SMALL_TREE, WALK: "pruning"},
         ),
     ),
     walk_stop(

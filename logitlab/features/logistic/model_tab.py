@@ -137,7 +137,7 @@ def boundary_sentence(model: LinearModel, plane: Plane, threshold: float) -> Mes
     boundary = boundary_in(plane, model, threshold)
     if boundary.only_class is None and plane.others:
         return say(
-            "Boundary: {equation}, with the other predictors held fixed.",
+            "Boundary: {equation}, with the other predictors at their median or most common value.",
             equation=_equation(boundary),
         )
     if boundary.only_class is None:

@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.linear.fit import fit_logistic
 from core.linear.separation import separated_pairs
-from core.weighted_statistics import Weights, cases_where, median
+from core.weighted_statistics import Counts, Weights, cases_where, median, rows_of_cases
 from logitlab.features.linear.coefficients.estimates import has_only_indicators
 from logitlab.features.linear.design_matrix import LinearOptions, design_for
 from logitlab.features.linear.model import LinearModel, linear_model
@@ -23,6 +23,7 @@ from logitlab.preparing.schema import Schema
 from logitlab.preparing.splitting import stratified_sample
 from logitlab.text.numbers import round_step
 
+MOST_DRAWN = 300
 FLAT_RISE = 1e-9  # a smaller rise over the whole data is rounding
 
 
@@ -85,7 +86,7 @@ def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> L
             line_before=(0.5 - intercept_before) / slope_before,
             sigmoid=None if separated else -logistic.intercept / logistic.coef[0],
         )
-    drawn = stratified_sample(y, 300, design.rows.counts)
+    drawn = _spread_sample(x, y, design.rows.counts)
     return LineAndSigmoid(
         schema=design.schema,
         x=x[drawn],
@@ -101,6 +102,20 @@ def _straight_line(alone: Dataset, options: LinearOptions, distance: float) -> L
         is_flat=bool(abs(slope) * np.ptp(x) <= FLAT_RISE),
         crossings=crossings,
     )
+
+
+def _spread_sample(x: Floats, y: Ints, counts: Counts) -> Ints:
+    """The rows to draw: of each class its share, at evenly spaced quantiles of x.
+
+    A random handful of a rare class could lie apart from the other class by chance.
+    """
+    drawn = []
+    for label, quota in enumerate(np.bincount(y[stratified_sample(y, MOST_DRAWN, counts)])):
+        own = np.flatnonzero(y == label)
+        own = own[np.argsort(x[own], kind="stable")]
+        cases = np.ones(len(own)) if counts is None else counts[own]
+        drawn.append(own[rows_of_cases((np.arange(quota) + 0.5) * cases.sum() / quota, cases)])
+    return np.sort(np.concatenate(drawn))
 
 
 def _with_outliers(weights: Weights, rows: int, outliers: int) -> Weights:
@@ -145,7 +160,7 @@ def one_feature_fit(study: Study) -> OneFeatureFit:
     model = linear_model(alone, options, "logistic")
     x, y = model.schema.transform(alone.values, alone.train)[:, 0], alone.y[alone.train]
     rows = design_for(alone, options).rows
-    drawn, wanted = stratified_sample(y, 300, rows.counts), study.settings[S.AT]
+    drawn, wanted = _spread_sample(x, y, rows.counts), study.settings[S.AT]
     if has_only_indicators(model.schema.terms[0]):
         at = SlidingValue(float(bool(wanted)), low=0.0, high=1.0, step=1.0)
         unit = 1 - 2 * at.value  # to the other level

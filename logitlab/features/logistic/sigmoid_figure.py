@@ -31,8 +31,14 @@ MOST_ODDS = 1e6
 
 
 def _class_dots(data: Dataset, x: Floats, y: Ints, size: int = 7) -> list[Trace]:
-    """A dot for each row, at the height 0 or 1."""
-    return [class_dots(data, k, x[y == k], y[y == k], size=size, opacity=0.6) for k in (0, 1)]
+    """A dot for each drawn row, at the height 0 or 1. The legend says if they are a sample."""
+    traces = []
+    for k, cases in enumerate(data.class_cases(data.train).tolist()):
+        name, drawn = data.titles[k], int((y == k).sum())
+        if drawn < cases:
+            name = say("{label} ({drawn:,} of {rows:,} drawn)", label=name, drawn=drawn, rows=cases)
+        traces.append(class_dots(data, k, x[y == k], y[y == k], name, size=size, opacity=0.6))
+    return traces
 
 
 def straight_line_figure(data: Dataset, lesson: LineAndSigmoid) -> Figure:
@@ -115,7 +121,7 @@ def classes_figure(data: Dataset, fit: OneFeatureFit) -> Figure:
     y = axis("y", range=[-0.25, 1.25], tickvals=[0, 1])
     traces = _class_dots(data, fit.x, fit.y, size=11)
     return figure(
-        traces, feature_axis(fit.feature), y, say("Each row's class, as a number"), height=HEIGHT
+        traces, feature_axis(fit.feature), y, say("The classes, as numbers"), height=HEIGHT
     )
 
 

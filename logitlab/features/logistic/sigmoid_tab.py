@@ -39,8 +39,6 @@ from logitlab.text.message import Message, as_figure, say, sentences, verbatim
 from logitlab.text.numbers import number, percent, ratio
 from logitlab.text.table import Cell, TextTable
 
-SAMPLED = say("At most 300 rows are drawn.")
-
 
 def one_feature_controls(study: Study) -> Iterator[Control]:
     names = study.data.feature_names
@@ -68,7 +66,7 @@ def _classes_part(study: Study) -> list[Block]:
         Charts([classes_figure(data, fit)]),
         TextTable([say("Class"), "y", say("Training rows")], rows),
         Words(say("The mean of y is the share of class 1: {mean}", mean=mean), "formula"),
-        *method_fold(*level_notes(fit.model.schema), SAMPLED),
+        *method_fold(*level_notes(fit.model.schema)),
     ]
 
 
@@ -101,7 +99,7 @@ def _reading_part(study: Study) -> list[Block]:
         Words(formula("z = θ₀ + θ₁x = {sum}", sum=_worked_sum(fit)), "formula"),
         Words(worked, "formula"),
         Words(rest, "formula"),
-        *small_model_blocks(fit.model.schema, SAMPLED),
+        *small_model_blocks(fit.model.schema),
     ]
 
 
@@ -183,7 +181,7 @@ def _logit_part(study: Study) -> list[Block]:
         Charts(logit_figures(fit), narrowest=THREE_ABREAST),
         Words(logit_formula(intercept, [(slope, fit.feature.name)]), "formula"),
         TextTable(["", *places, say("Change")], rows),
-        *small_model_blocks(fit.model.schema, SAMPLED),
+        *small_model_blocks(fit.model.schema),
     ]
 
 
@@ -213,7 +211,7 @@ def _line_part(study: Study) -> list[Block]:
         Charts([straight_line_figure(study.data, lesson), sigmoid_figure()]),
         Words(sentences(*_crossing_sentences(lesson))),
         Folded(say("The formula"), formulas),
-        *small_model_blocks(lesson.schema, SAMPLED),
+        *small_model_blocks(lesson.schema),
     ]
 
 

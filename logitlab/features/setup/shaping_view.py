@@ -1,7 +1,7 @@
 """Controls that shape the outcome's classes, the columns' names and what counts as missing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -20,8 +20,13 @@ from logitlab.text.lists import quoted
 from logitlab.text.message import say
 
 
-def target_controls(table: Table, settings: Settings) -> Iterator[Control]:
-    """Controls that cut the outcome or join classes. They work without a model."""
+def target_controls(
+    table: Table, settings: Settings, better_cut: Callable[[], float | None] = lambda: None
+) -> Iterator[Control]:
+    """Controls that cut the outcome or join classes. They work without a model.
+
+    `better_cut` may give a cut to suggest in place of the median.
+    """
     if settings[S.CUT] is not None:
         yield replace(number_box(S.CUT, settings[S.CUT]), if_empty=say("not cut"))
         yield Button(
@@ -29,6 +34,7 @@ def target_controls(table: Table, settings: Settings) -> Iterator[Control]:
         )
     elif not settings[S.TRIALS]:
         if (cut := cut_for(table, settings)) is not None:
+            cut = cut if (better := better_cut()) is None else better
             yield Button(say("Cut in two at {cut:.10g}", cut=cut), {S.CUT: cut}, S.CUT.help)
         yield from _together(table, settings)
 

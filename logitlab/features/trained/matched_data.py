@@ -23,7 +23,7 @@ from logitlab.reading.column import Column
 from logitlab.reading.labels import answers_of, place_of_label
 from logitlab.reading.table import Table
 from logitlab.text.lists import listed, quoted
-from logitlab.text.message import Message, Phrase, say
+from logitlab.text.message import NOTHING, Message, Phrase, say, sentences
 
 # Both margins are in the mean probability that a class's rows get for that class.
 CLEARLY_BETTER, BEYOND_CHANCE = 0.02, 0.05
@@ -51,15 +51,16 @@ def dataset_with(trained: TrainedFile, schema: Schema, table: Table, choices: Ch
         ),
     )
     if len(data.classes) != trained.classes:
-        raise DataError(
-            say(
-                "The model has {classes:,} classes, but {target} has {found:,}: {names}.",
-                classes=trained.classes,
-                target=quoted(data.target),
-                found=len(data.classes),
-                names=listed(data.classes),
-            )
+        mismatch = say(
+            "The model has {classes:,} classes, but {target} has {found:,}: {names}.",
+            classes=trained.classes,
+            target=quoted(data.target),
+            found=len(data.classes),
+            names=listed(data.classes),
         )
+        advice = say("Cut it in two or combine its classes, as was done for training.")
+        has_more = len(data.classes) > trained.classes == 2
+        raise DataError(sentences(mismatch, advice if has_more else NOTHING))
     untrue = _inapplicable_notes(table, data, features, choices)
     return replace(
         data,
@@ -216,3 +217,17 @@ def likely_target(table: Table, data: Observations, model: BoostedModel) -> str 
             fits[name] = _best_pairing(means)[1] - 1 / classes
     best = max(fits, key=fits.__getitem__, default=None)
     return best if best and fits[best] > BEYOND_CHANCE else None
+
+
+@cached
+def likely_cut(table: Table, target: str, data: Observations, model: BoostedModel) -> float | None:
+    """The cut of a numeric outcome that gives two classes the shares that the model expects."""
+    values = table.columns[target].numbers.values
+    known = ~np.isnan(values)
+    distinct, ranks, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+    if len(data.classes) > 2 or len(distinct) < 2:
+        return None
+    p = model.probabilities(data.values)[known]
+    lower_class = int((ranks - ranks.mean()) @ p[:, 1] < 0)
+    below = sizes.cumsum()[:-1]
+    return float(distinct[1:][np.abs(below - p[:, lower_class].sum()).argmin()])

@@ -10,7 +10,7 @@ from logitlab.features.setup.counts_view import counting_controls
 from logitlab.features.setup.sampling_view import sampling_controls
 from logitlab.features.setup.shaping_view import shaping_fold, target_controls
 from logitlab.features.trained.column_matching import goes_by_position
-from logitlab.features.trained.matched_data import best_class_order, likely_target
+from logitlab.features.trained.matched_data import best_class_order, likely_cut, likely_target
 from logitlab.features.trained.settings import AS_GIVEN, MATCHING
 from logitlab.features.trained.trained_trees import trained_of
 from logitlab.kit import settings as S
@@ -42,8 +42,8 @@ def matching_controls(table: Table, settings: Settings, study: AnyStudy) -> Iter
     if data.has_rows or by_position:
         taken = () if by_position else data.feature_names
         yield _target_menu(settings, [name for name in table.columns if name not in taken])
-    if settings[S.TARGET]:
-        yield from target_controls(table, settings)
+    if target := settings[S.TARGET]:
+        yield from target_controls(table, settings, partial(_models_cut, study, target))
     if isinstance(data, Dataset):
         yield from _class_order(data.classes)
     if by_position:
@@ -61,6 +61,14 @@ def matching_controls(table: Table, settings: Settings, study: AnyStudy) -> Iter
             help=say("Which rows are scored, and how many cases each stands for."),
             content=partial(_which_rows, table, settings),
         )
+
+
+def _models_cut(study: AnyStudy, target: str) -> float | None:
+    """The cut that suits the model, if it has rows without an outcome and predicts them quickly."""
+    with job(agreed_seconds=UNASKED_SECONDS), suppress(DataError):
+        if study.data.has_rows and not isinstance(study, Study):
+            return likely_cut(study.table, target, study.data, trained_of(study))
+    return None
 
 
 def _target_menu(settings: Settings, options: list[str]) -> Menu:

@@ -32,8 +32,8 @@ NO_ARITHMETIC: dict[Obstacle, Message] = {
     ),
     "other leaves": say(
         "The calculation is not shown: no η, λ and α reproduce the leaves from this outcome. The"
-        " classes may be in another order, or the model had monotone constraints or a changing"
-        " learning rate."
+        " classes may have been defined or ordered differently in training, or the model had"
+        " monotone constraints or a changing learning rate."
     ),
 }
 

@@ -2,8 +2,11 @@
 
 import re
 
+import numpy as np
 import pytest
 
+from logitlab.features.boosting.page import BOOSTING
+from logitlab.features.boosting.training import run_of
 from logitlab.kit import settings as S
 from logitlab.kit.blocks import Charts
 from logitlab.kit.files import File
@@ -152,3 +155,23 @@ def test_back_from_the_data_page_has_the_outcome_that_was_chosen_there():
     lab.choose({S.TARGET: "Sex"})
     opened.learning.arrive(lab, address, from_history=True)
     assert opened.learning.place.look().study.target == "Sex"
+
+
+@pytest.mark.slow
+def test_a_large_file_has_one_tree_from_stop_to_stop():
+    lab = lab_with(csv_of(passengers(9000)))
+    first_trees = {
+        run_of(Opened("boosting", stop, lab).scene.study).fit.trees[0].nodes.tobytes()
+        for stop in range(2, 13)
+    }
+    assert run_of(lab.look(BOOSTING).study).fit.method == "hist"
+    assert len(first_trees) == 1
+
+
+@pytest.mark.parametrize("stop", [1, 2, 4])
+def test_a_rare_class_is_drawn_at_its_quantiles_and_named_as_a_sample(stop):
+    x = np.random.default_rng(0).permutation(3000)
+    lab = lab_with(csv_of({"x": x + 0.5, "y": 1 * (x % 30 == 0)}), target="y", features=("x",))
+    (row,) = (each for each in Opened("logistic", stop, lab).blocks if isinstance(each, Charts))
+    (ones,) = (each for each in row.figures[0].data if each["name"] == "y = 1 (10 of 100 drawn)")
+    assert sorted(ones["x"]) == [150.5 + 300 * tenth for tenth in range(10)]
