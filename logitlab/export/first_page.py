@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.features.compare.comparison import trees_are_better
+from logitlab.features.compare.comparison import differences_of, trees_are_better
 from logitlab.features.compare.page import COMPARE
 from logitlab.features.compare.scores_tab import verdict
 from logitlab.features.effects.drivers import ColumnRanking, RankedColumn, rank_columns
@@ -212,6 +212,8 @@ def _quality(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message
         yield say("The predicted probabilities are no better than a guess, so do not act on them.")
     elif study.page is COMPARE:
         yield verdict(study)
+        if differences_of(study):
+            yield say("Log loss is the error in the probabilities, whatever the threshold.")
 
 
 def _how_tested(data: Dataset) -> Message:
