@@ -534,6 +534,7 @@ THRESHOLD = Number[float](
     low=0.01,
     high=0.99,
     step=0.01,
+    reset_by=(CUT, TOGETHER, TRIALS, POSITIVE),
     per_target=True,
     two_classes_only=True,
 )

@@ -54,7 +54,7 @@ def _turn_to(visit: Visit, page: Page[Any] | None) -> None:
     visit.page, visit.scene, visit.history.seen = page, None, set()
     visit.drop_orphaned_scoring()
     if page:
-        visit.chosen[visit.data].reopen(page.name)
+        visit.chosen[visit.data].reopen(page)
     if page and visit.followed and page.name not in visit.page_data and not visit.suits(page):
         chosen, instead = (quoted(SAMPLES[each].title) for each in (visit.followed, page.sample))
         visit.notices = [

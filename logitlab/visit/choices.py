@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -31,7 +32,8 @@ OF_DATA: SomeSettings = tuple(
     for each in (S.SIZE, S.NOISE, *S.READING, *S.PREPARING)
     if each not in (S.X, S.Y, S.AXES_ONLY)
 )
-UNDONE_BY_BACK = "page"  # in `set_aside`, in place of a setting's key
+# These can be given before there is a target, as a threshold can, and are meant for the first one.
+AWAITING_TARGET = tuple(each for each in TIED_TO_TARGET if not (each.refers or each in OF_DATA))
 # To change one of these on a page's own sample is to choose that sample.
 DESCRIBING_DATA = (*S.READING, *S.COLUMNS, S.SIZE, S.NOISE, S.EDITS)
 
@@ -94,16 +96,17 @@ class ChosenSettings:
     """
 
     values: dict[str, Any] = field(default_factory=dict)
-    # What was chosen for other sheets and targets, by that setting's key and value; and what
-    # Back undid, by the page that it was chosen on.
+    # What was chosen for other sheets and targets, by that setting's key and value.
     set_aside: dict[tuple[str, str | None], dict[str, Any]] = field(default_factory=dict)
-    chosen_on: dict[str, str] = field(default_factory=dict)  # the page's name, by key
     # Where the address differs from `values` about the data, as it does with a guessed target.
     shown: dict[str, Any] = field(default_factory=dict)
     origin: int = 0  # a random id of the last link that decided the values
     is_spelt_out: bool = False  # whether they are a link's, not yet shown with their data
     unchecked: dict[str, Any] = field(default_factory=dict)  # a link's values, until drawn
     dismissed: set[str] = field(default_factory=set)  # the keys of offers
+    chosen_on: dict[str, str] = field(default_factory=dict)  # by key: the page of its last change
+    # The choices as they would be had Back never undone any. Every change is made to these too.
+    without_back: "ChosenSettings | None" = None
 
     @property
     def as_shown(self) -> dict[str, Any]:
@@ -120,7 +123,13 @@ class ChosenSettings:
     def for_another_file(self) -> "ChosenSettings":
         """A copy with the same target, but usual features, groups and times of its own."""
         values = self.values | {S.TARGET.key: self.as_shown.get(S.TARGET.key)}
-        return ChosenSettings(values=values, unchecked=dict(values), is_spelt_out=self.is_spelt_out)
+        return ChosenSettings(
+            values=values,
+            unchecked=dict(values),
+            is_spelt_out=self.is_spelt_out,
+            chosen_on=dict(self.chosen_on),
+            without_back=self.without_back and self.without_back.for_another_file(),
+        )
 
     def record_shown(self, scene: Scene) -> None:
         """Records what the scene filled in about the data, such as a guessed target."""
@@ -145,15 +154,18 @@ class ChosenSettings:
         if not settings[S.TARGET]:
             return
         if self.values.get(S.FEATURES.key) == usual_features(table, settings):
-            self.forget((S.FEATURES, S.UNDECIDED))
+            self._reset((S.FEATURES, S.UNDECIDED))
         for each in (S.GROUP, S.TIME):
             if value := self.values.get(each.key):
                 found = with_found_columns(table, settings.changed({each: None}))
-                self.forget([each] if value == found[each] else [])
+                self._reset([each] if value == found[each] else [])
 
     def change(self, changes: Changes, scene: Scene) -> None:
         """Applies changes, and resets what they outdate. `scene` is the one before them."""
         table, target = scene.table, scene.settings[S.TARGET]
+        if self.without_back:
+            self.without_back.change(changes, scene)
+        self.chosen_on |= dict.fromkeys(_keys(changes), scene.page.name)
         self.unchecked, self.is_spelt_out = {}, False
         if S.SHEET in changes:
             sheet = self.values.get(S.SHEET.key) or (table.dialect.sheet if table else None)
@@ -165,7 +177,9 @@ class ChosenSettings:
             if group := self.shown.get(S.GROUP.key):  # it may have been found by its old name
                 self.values[S.GROUP.key], self.is_spelt_out = group, True
         if S.TARGET in changes:
-            self._switch(S.TARGET, target, changes[S.TARGET], _keys(TIED_TO_TARGET))
+            staying = () if target or self.values.get(S.TARGET.key) else AWAITING_TARGET
+            tied = _keys(each for each in TIED_TO_TARGET if each not in staying)
+            self._switch(S.TARGET, target, changes[S.TARGET], tied)
             if self.values.get(S.GIVEN.key) == "rows":
                 self.values[S.GIVEN.key] = "target"
         carried, cuts = {}, (self.values.get(S.CUT.key), changes.get(S.CUT))
@@ -173,24 +187,27 @@ class ChosenSettings:
             with suppress(DataError):  # a link's edits may be unreadable
                 carried = recut(self.values, cuts[0], cuts[1])
         for setting in changes:
-            self.forget(reset_by(setting))
+            self._reset(reset_by(setting))
             self.shown.pop(setting.key, None)
         if S.FEATURES in changes:
             changes = {**changes, **self._features(scene, scene.settings.changed(changes))}
         self.values |= carried | {setting.key: value for setting, value in changes.items()}
-        self._drop_undone(_keys(changes))
-        self.chosen_on |= dict.fromkeys(_keys(changes), scene.page.name)
 
-    def reopen(self, page: str) -> None:
-        """Restores what was chosen on the page and then undone by going Back to another."""
-        undone = self.set_aside.pop((UNDONE_BY_BACK, page), {})
-        self.values |= undone
-        self.chosen_on |= dict.fromkeys(undone, page)
-
-    def _drop_undone(self, keys: Collection[str]) -> None:
-        for (kind, page), undone in self.set_aside.items():
-            if kind == UNDONE_BY_BACK:
-                self.set_aside[kind, page] = {k: v for k, v in undone.items() if k not in keys}
+    def reopen(self, page: Page[Any]) -> None:
+        """Restores what was chosen on the page, if Back has undone it since."""
+        if self.without_back is None:
+            return
+        latest = self.without_back.values
+        own = [
+            each
+            for each in ALL
+            if self.chosen_on.get(each.key) == page.name and each.key in latest
+            if each not in (*OF_DATA, S.PIN, S.UNDECIDED)
+        ]
+        for each in own:
+            if self.values.get(each.key) != latest[each.key]:
+                self._reset(reset_by(each))
+        self.values |= {each.key: latest[each.key] for each in own}
 
     def arrive(
         self, page: Page[Any], data: str, linked: Mapping[str, Any], origins: list[int]
@@ -209,11 +226,13 @@ class ChosenSettings:
 
     def _follow_link(self, page: Page[Any], linked: Mapping[str, Any]) -> None:
         """Replaces all of the page's settings with the link's."""
+        if self.without_back:
+            self.without_back._follow_link(page, linked)
         self._rename(linked.get(S.RENAME.key, ()))
         target = linked.get(S.TARGET.key)
         if self.as_shown.get(S.TARGET.key, target) != target:
-            self.forget(TIED_TO_TARGET)
-        self.forget((*page.settings, S.UNDECIDED))
+            self._reset(TIED_TO_TARGET)
+        self._reset((*page.settings, S.UNDECIDED))
         self.values |= linked
         if linked.get(S.FEATURES.key):
             self.values[S.UNDECIDED.key] = _with_special_roles(Settings(linked))
@@ -234,19 +253,19 @@ class ChosenSettings:
             return
         kept = {*OF_DATA, S.PIN, *(TIED_TO_TARGET if S.TARGET in differing else ())}
         kept.update(*(reset_by(each) for each in differing if each in OF_DATA))
-        for each in (each for each in differing if each not in kept):
-            chosen_on = self.chosen_on.pop(each.key, page.name)
-            if chosen_on != page.name and each.key in self.values:
-                undone = self.set_aside.setdefault((UNDONE_BY_BACK, chosen_on), {})
-                undone[each.key] = self.values[each.key]
-            self.values[each.key] = then[each]
+        if earlier := {each.key: then[each] for each in differing if each not in kept}:
+            self.without_back = self.without_back or deepcopy(self)
+            self.values |= earlier
 
-    def forget(self, settings: Iterable[Setting[Any]]) -> None:
-        self._drop_undone(keys := _keys(settings))
-        for key in keys:
+    def forget(self, settings: Collection[Setting[Any]]) -> None:
+        self._reset(settings)
+        if self.without_back:
+            self.without_back.forget(settings)
+
+    def _reset(self, settings: Iterable[Setting[Any]]) -> None:
+        for key in _keys(settings):
             self.values.pop(key, None)
             self.shown.pop(key, None)
-            self.chosen_on.pop(key, None)
 
     def _rename(self, texts: tuple[str, ...]) -> None:
         """Makes every choice follow its column's new name. Other sheets have names of their own."""
@@ -271,7 +290,6 @@ class ChosenSettings:
         self, setting: Setting[Any], old: str | None, new: str | None, tied: list[str]
     ) -> None:
         """Sets aside what was chosen for the old sheet or target, and restores the new one's."""
-        self._drop_undone(tied)
         left = {key: self.values.pop(key) for key in tied if key in self.values}
         self.set_aside[setting.key, old] = left
         self.values |= self.set_aside.pop((setting.key, new), {})

@@ -44,6 +44,7 @@ def _record_of(chosen: ChosenSettings) -> dict[str, Any]:
         "shown": _written(chosen.shown),
         "put_by": [[*tie, _written(values)] for tie, values in chosen.set_aside.items()],
         "chosen_on": chosen.chosen_on,
+        "without_back": chosen.without_back and _record_of(chosen.without_back),
         "origin": chosen.origin,
         "dismissed": sorted(chosen.dismissed),
     }
@@ -102,16 +103,21 @@ def _restore_model(visit: Visit, record: dict[str, Any], cause: Absence) -> None
         model.absence = cause if record["was_here"] else Absence.REMOVED
 
 
-def _restore_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
-    chosen = ChosenSettings(
+def _choices_in(record: dict[str, Any]) -> ChosenSettings:
+    without_back = record.get("without_back")
+    return ChosenSettings(
         values=_read(record["values"]),
         shown=_read(record["shown"]),
         set_aside={(key, value): _read(texts) for key, value, texts in record["put_by"]},
         chosen_on={key: str(name) for key, name in record.get("chosen_on", {}).items()},
         origin=int(record["origin"]),
         dismissed=set(map(str, record["dismissed"])),
+        without_back=_choices_in(without_back) if without_back else None,
     )
-    newer = visit.chosen[data]
+
+
+def _restore_choices(visit: Visit, data: str, record: dict[str, Any]) -> None:
+    chosen, newer = _choices_in(record), visit.chosen[data]
     if visit.page and data == visit.data:
         origins = visit.history.origins_of(visit.history.seen)
         chosen.arrive(visit.as_shown(visit.page), data, newer.as_shown, origins)

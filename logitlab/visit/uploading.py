@@ -237,6 +237,7 @@ def start_scoring(visit: Visit, file: File, page: Page[Any]) -> None:
     stop_scoring(visit)
     visit.scoring, visit.notices = Scoring(data, NewFile(file)), []
     visit.show(data)
+    visit.chosen[data].forget([LISTED])  # so that reopening a page cannot restore the other list
     visit.chosen[data].values[LISTED.key] = "new"
     for name in (name for name, tab in page.tabs.items() if tab.takes_new_file):
         visit.page_data[page.name], visit.tabs[page.name] = data, name

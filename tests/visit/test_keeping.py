@@ -55,6 +55,42 @@ def test_what_is_chosen_after_back_replaces_what_back_undid():
     assert tuning(tab) == {"max_depth": 2, "threshold": 0.5, "worth_tp": 1}
 
 
+def test_what_back_undid_follows_a_new_name_and_waits_with_its_outcome():
+    tab = Tab("compare").upload(PEOPLE).go("logistic").choose(squares=("Age",), threshold=0.08)
+    tab.back().go("dataset").choose(rename=("Age=years",))
+    tab.choose(target="Sex").choose(target="Survived").go("logistic")
+    assert (tab["squares"], tab["threshold"]) == (("years",), 0.08)
+
+
+def test_what_back_undid_outlasts_another_back_and_a_refreshed_file():
+    tab = Tab("boosting").upload(PEOPLE).go("compare").go("boosting").choose(**TUNED)
+    assert tab.back().back()["max_depth"] == 3
+    tab.reload().upload(csv_of(passengers(seed=1)))
+    assert tuning(tab.go("compare").go("boosting")) == TUNED
+
+
+def test_a_row_that_back_undid_returns_without_another_rows_typed_values():
+    tab = Tab("compare").upload(PEOPLE).choose(row=1).go("boosting").choose(row=7)
+    tab.back().choose(typed=("Age=70",)).go("boosting")
+    assert (tab["row"], tab["typed"]) == (7, ())
+
+
+def test_a_link_that_is_followed_after_back_replaces_what_back_undid():
+    link = Tab("compare").upload(PEOPLE).choose(max_depth=6).address
+    assert (
+        tuned_after_comparing().back().go("").go("compare", link).go("boosting")["max_depth"] == 6
+    )
+
+
+def test_a_threshold_that_was_given_before_any_outcome_is_the_first_outcomes():
+    columns = {
+        "Grade" if name == "Survived" else name: v for name, v in passengers(99, "abc").items()
+    }
+    tab = Tab("boosting", "data=file&threshold=0.2").upload(csv_of(columns))
+    assert tab.scene.asks_for_target
+    assert tab.choose(target="Sex")["threshold"] == 0.2
+
+
 def test_forward_after_back_leaves_nothing_to_restore():
     tab = Tab("compare").upload(PEOPLE).choose(max_depth=4).go("boosting").choose(**TUNED)
     later = tab.history[-1]
@@ -66,6 +102,7 @@ def test_a_threshold_and_a_class_weight_belong_to_their_outcome():
     tab = Tab("boosting").upload(PEOPLE).choose(threshold=0.08, scale_pos_weight=10.0)
     assert (tab.choose(target="Sex")["threshold"], tab["scale_pos_weight"]) == (0.5, 1)
     assert (tab.choose(target="Survived")["threshold"], tab["scale_pos_weight"]) == (0.08, 10)
+    assert (tab.choose(positive="No")["threshold"], tab["scale_pos_weight"]) == (0.5, 1)
 
 
 def test_back_does_not_bring_one_targets_view_to_another():

@@ -134,6 +134,7 @@ SCALE_POS_WEIGHT = Number[float](
     high=100.0,
     step=0.1,
     stops=decades(-1, 2),
+    reset_by=(S.CUT, S.TOGETHER, S.TRIALS, S.POSITIVE),
     per_target=True,
     two_classes_only=True,
 )
