@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints, as_weights
+from core.linear.diagnostics import inflation_factors
 from core.linear.inference import redundant_columns
 from core.linear.kernels import column_moments
 from core.linear.losses import balanced_weights
@@ -100,6 +101,20 @@ class Design:
     def weights(self) -> Floats | None:
         """`row_weights` scaled to a mean of 1, as the solvers take them."""
         return as_weights(self.row_weights, len(self.y))
+
+    def inflation_factors(self) -> dict[int, tuple[float, int]]:
+        """Each feature's generalised variance inflation factor, and its number of terms.
+
+        Products are left out, since they resemble their factors by construction. So are the terms
+        for being blank, which are not part of their columns' values.
+        """
+        is_main = np.array([len(t.features) == 1 and not t.is_blank for t in self.schema.terms])
+        if not is_main.any():
+            return {}
+        X = self.X if is_main.all() else self.X.compress(is_main, axis=1)
+        sources = self.schema.sources[is_main]
+        factors = inflation_factors(X, sources, self.rows.weights)
+        return {j: (value, int((sources == j).sum())) for j, value in factors.items()}
 
     def sample(self, most: int) -> "Design":
         """A stratified sample of about `most` cases, each as a row of its own."""

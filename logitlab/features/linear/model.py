@@ -58,6 +58,7 @@ FITS: dict[Method, Callable[..., Fit]] = {
     "one-vs-rest": fit_one_vs_rest,
 }
 LARGEST_FIRTH_WORK = 4e9  # rows × terms²
+MOST_FIRTH_INFLATION = 100  # of a category's variance, for each of its terms
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -225,7 +226,8 @@ def linear_model(data: Dataset, options: LinearOptions, method: Method) -> Linea
         )
     if options.lam or (separation := _separation(data, options, method)) is None:
         return _plain_model(data, options, method)
-    model = _separation_remedy(data, design_for(data, options), options, method)
+    design, is_complete = design_for(data, options), bool(separation.complete)
+    model = _separation_remedy(data, design, options, method, is_complete=is_complete)
     columns = tuple(data.features[group].name for group in separation.groups)
     isolated = separation.isolated_classes if len(data.classes) > 2 else ()
     return replace(
@@ -327,17 +329,35 @@ def _model_of(
 
 
 def _separation_remedy(
-    data: Dataset, design: Design, options: LinearOptions, method: Method
+    data: Dataset,
+    design: Design,
+    options: LinearOptions,
+    method: Method,
+    *,
+    is_complete: bool = False,
 ) -> LinearModel:
-    """Firth's fit where it applies and is affordable; otherwise a light ridge."""
+    """Firth's fit where it applies, is affordable and is stable; otherwise a light ridge."""
     rows, terms = design.X.shape
     affordable = terms + 1 < design.cases and rows * terms**2 < LARGEST_FIRTH_WORK
-    if method == "logistic" and not options.balance and affordable:
+    applies = method == "logistic" and not options.balance
+    if applies and affordable and not (is_complete and _has_collinear_category(data, design)):
         fit = fit_firth(design.X, design.y, design.rows.weights)
         if fit.stop == "converged":
             return replace(_model_of(data, design, options, method, fit), remedy="firth")
     light = replace(options, lam=1 / design.cases, mix=0.0, standardise=True)
     return replace(_plain_model(data, light, method), remedy="ridge")
+
+
+def _has_collinear_category(data: Dataset, design: Design) -> bool:
+    """Whether the other features nearly determine a category.
+
+    Firth's penalty does not hold back coefficients that cancel on the rows. Under complete
+    separation nothing else does, and a level's coefficient can have the opposite sign to its rate.
+    """
+    return any(
+        data.features[j].levels and value ** (1 / terms) > MOST_FIRTH_INFLATION
+        for j, (value, terms) in design.inflation_factors().items()
+    )
 
 
 def linear_of(study: Study, method: Method | None = None) -> LinearModel:

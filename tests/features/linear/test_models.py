@@ -97,6 +97,27 @@ def test_separation_names_its_column_and_stays_finite(page, estimator):
     assert np.abs(model.theta).max() < 20
 
 
+@pytest.mark.slow
+def test_complete_separation_by_nearly_collinear_categories_gets_the_ridge():
+    rng = np.random.default_rng(0)
+    kind = rng.integers(0, 4, 2000)
+    shape = (kind % 2) ^ (np.arange(2000) < 2)  # all but two rows follow their kind
+    frame = pd.DataFrame({"kind": np.array(list("abcd"))[kind], "y": 1 * (kind > 1)})
+
+    def fitted(shape):
+        columns = frame.assign(shape=np.array(["flat", "round"])[shape]).to_dict("list")
+        chosen = {"target": "y", "features": ("kind", "shape"), "group": "none"}
+        return linear_of(study("logistic", csv_of(columns), **chosen))
+
+    assert fitted(rng.permutation(shape)).estimator == "Firth"
+    X = np.column_stack([kind == 1, kind == 2, kind == 3, shape])
+    theirs = LogisticRegression(solver="newton-cholesky", tol=1e-12)
+    theirs.fit(StandardScaler().fit_transform(X), frame.y)
+    ours = fitted(shape)
+    assert ours.estimator == "light ridge"
+    np.testing.assert_allclose(ours.theta[0, 1:], theirs.coef_[0] / X.std(axis=0), atol=1e-6)
+
+
 def test_copies_are_left_out_only_of_unpenalised_fits():
     columns = passengers()
     content = csv_of(

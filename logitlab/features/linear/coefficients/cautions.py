@@ -1,12 +1,11 @@
 """Checks of a fit: collinearity, too few events or groups, informative blanks, influential rows."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.arrays import Ints
-from core.linear.diagnostics import case_influence, inflation_factors
+from core.linear.diagnostics import case_influence
 from core.linear.fit import theta_of
 from logitlab.features.linear.coefficients.estimates import (
     MOST_PARAMETERS,
@@ -68,22 +67,11 @@ class Influence:
 
 @cached
 def inflations(data: Dataset, model: LinearModel) -> list[Inflation]:
-    """The variance inflation factors, if the fit is unpenalised.
-
-    Products are left out, since they resemble their factors by construction. So are the terms for
-    being blank, which are not part of their columns' values.
-    """
+    """The variance inflation factors, if the fit is unpenalised."""
     if model.options.lam or len(model.schema.terms) > MOST_PARAMETERS:
         return []
-    design = design_for(data, model.options)
-    is_main = np.array([len(t.features) == 1 and not t.is_blank for t in design.schema.terms])
-    if not is_main.any():
-        return []
-    X = design.X if is_main.all() else design.X.compress(is_main, axis=1)
-    sources = design.schema.sources[is_main]
-    factors = inflation_factors(X, sources, design.rows.weights)
-    sizes = Counter(sources.tolist())
-    return [Inflation(data.features[j].name, value, sizes[j]) for j, value in factors.items()]
+    factors = design_for(data, model.options).inflation_factors()
+    return [Inflation(data.features[j].name, *each) for j, each in factors.items()]
 
 
 def collinear(data: Dataset, model: LinearModel) -> list[Inflation]:
