@@ -1,7 +1,7 @@
 """A report's first page, in words that need no statistics."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -29,18 +29,19 @@ from logitlab.features.evaluation.thresholds_view import (
     outcome,
     usual_share,
 )
+from logitlab.features.linear.coefficients.methods_view import row_sentences
 from logitlab.features.pin.summary_view import PIN_HEADING, pin_summary
 from logitlab.features.setup.offers_view import leak_offers
 from logitlab.features.setup.sampling_view import group_offers, weights_offers
 from logitlab.kit import settings as S
 from logitlab.kit.controls import Offer
+from logitlab.kit.model import Model
 from logitlab.kit.page_model import PageModel
 from logitlab.kit.pin import is_pinned, pinned_study
 from logitlab.kit.study import AnyStudy, Study
 from logitlab.kit.trained_page import TrainedPage
 from logitlab.preparing.choices import NONE
 from logitlab.preparing.dataset import Dataset, Observations
-from logitlab.preparing.filtering import kept_note
 from logitlab.text import counts
 from logitlab.text.lists import listed, quoted
 from logitlab.text.message import NOTHING, Message, Phrase, say, say_count, sentences
@@ -89,6 +90,7 @@ def first_page(
         models = models[::-1]  # the drivers and the threshold's figures are the first model's
     data, model = study.data, models[0].model
     ranked = rank_columns(data, model)
+    study = _on_a_telling_class(study, model, ranked)
     carded = [each.feature for each in _distinct(ranked)[:MOST_CARDS]]
     rates = {j: rates_of(data, model, j, study.shown_class) for j in carded}
     highest = max((group.rate for each in rates.values() for group in each.groups), default=0) or 1
@@ -107,6 +109,21 @@ def first_page(
         sections=[(heading, words) for heading, words in sections if words],
         cards=[_card(data, ranked, j, each, highest) for j, each in rates.items()],
         small_print=NOT_CAUSES if rates else NOTHING,
+    )
+
+
+def _on_a_telling_class(study: Study, model: Model, ranked: ColumnRanking) -> Study:
+    """The study, with another class shown if nobody chose this one and its rate hardly varies."""
+    classes = study.data.classes
+    is_chosen = study.settings[S.SHOWN_CLASS] in classes or study.shown_class != len(classes) - 1
+    if len(classes) == 2 or is_chosen or not ranked.drivers:
+        return study
+    strongest = ranked.drivers[0].feature
+    gaps = [rates_of(study.data, model, strongest, label).gap for label in range(len(classes))]
+    if gaps[-1] >= max(gaps) / 2:
+        return study
+    return replace(
+        study, settings=study.settings.changed({S.SHOWN_CLASS: classes[np.argmax(gaps)]})
     )
 
 
@@ -143,8 +160,8 @@ def _finding(study: AnyStudy, rates: dict[int, Rates]) -> Message:
     for feature, found in sorted(rates.items(), key=lambda item: -item[1].gap)[:1]:
         if found.contrast:
             return say(
-                "The largest difference: the rate of {outcome} is {high_rate} where {column} is"
-                " {high}, against {low_rate} where it is {low}.",
+                "The largest difference in the rate of {outcome}: it is {high_rate} where {column}"
+                " is {high}, against {low_rate} where it is {low}.",
                 outcome=outcome(study),
                 column=study.data.features[feature].name,
                 **_compared(found, *found.contrast),
@@ -167,8 +184,7 @@ def _task(study: Study) -> Iterator[Message]:
     )
     if len(data.classes) > 2:
         yield say("That is one of {count} possible outcomes.", count=len(data.classes))
-    yield kept_note(study.table)
-    yield from data.dropping_notes
+    yield from row_sentences(study)
     if column := data.sampling.group_column:
         yield say(
             "The rows come from {count:,} different people or things, identified by {column}.",
@@ -178,7 +194,10 @@ def _task(study: Study) -> Iterator[Message]:
     elif rows.groups is not None:
         yield say("Not counting duplicates, there are {rows}.", rows=counts.rows(rows.units))
     if column := data.sampling.weights_column:
-        yield say("Rates and scores are weighted by {column}.", column=quoted(column))
+        yield say(
+            "Rates, scores and the numbers of cases flagged and found are weighted by {column}.",
+            column=quoted(column),
+        )
 
 
 def _is_scored(study: Study) -> bool:
@@ -210,7 +229,13 @@ def _quality(study: Study, models: Sequence[PageModel[Any]]) -> Iterator[Message
     )
     if not beats_guessing(study, *(fitted.model for fitted in models)):
         yield say("The predicted probabilities are no better than a guess, so do not act on them.")
-    elif study.page is COMPARE:
+        return
+    if not beats_guessing(study, models[0].model):
+        yield say(
+            "The probabilities from {model} are no better than a guess, so do not act on them.",
+            model=quoted(models[0].title),
+        )
+    if study.page is COMPARE:
         yield verdict(study)
         if differences_of(study):
             yield say("Log loss is the error in the probabilities, whatever the threshold.")

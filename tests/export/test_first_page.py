@@ -1,6 +1,7 @@
 """A report's first page, against pandas."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -223,3 +224,22 @@ def test_the_rows_used_follow_from_the_rows_kept_and_dropped():
     for text in (page, methods):
         assert f"{len(kept)} of 600 rows are kept" in text
         assert f"Dropped {incomplete} rows with a missing predictor value." in text
+
+
+def test_a_rare_last_class_gives_way_to_one_whose_rate_varies_unless_it_was_chosen():
+    x, noise = np.random.default_rng(0).normal(size=(2, 600)).round(2)
+    grade = np.where(np.arange(600) % 50 == 0, "c", np.where(x + noise / 2 > 0, "b", "a"))
+    content = csv_of({"x": x, "grade": grade})
+    assert "“grade = c”" not in said(first := page_of("multiclass", content, target="grade"))
+    assert max(bar.length for bar in first.cards[0].bars) == 1
+    assert "The largest difference in the rate of “grade = " in str(first.finding)
+    assert "“grade = c”" in said(page_of("multiclass", content, target="grade", shown_class="c"))
+
+
+def test_the_model_whose_figures_are_given_is_judged_against_guessing():
+    shown = study("multiclass", data="iris", test_fraction=0.25)
+    softmax, others = models_of(shown)
+    reversed_ = replace(softmax, model=softmax.model.with_theta(-softmax.model.theta))
+    warning = "The probabilities from “Softmax” are no better than a guess"
+    assert warning in said(first_page(shown, [reversed_, others]))
+    assert warning not in said(first_page(shown, [softmax, others]))

@@ -13,6 +13,7 @@ from logitlab.features.compare.comparison import (
 from logitlab.features.compare.differences import gaps_between
 from logitlab.features.compare.differences_view import agreement_figure, gaps_table, sample_note
 from logitlab.features.evaluation.scores_view import how_scored, on_release
+from logitlab.features.linear.coefficients.cautions_view import worst_collinearity
 from logitlab.features.linear.model import linear_of
 from logitlab.features.linear.row_tab import linear_step_notes
 from logitlab.features.one_row.picker_view import row_picker
@@ -104,6 +105,7 @@ def _one_row(study: Study) -> list[Block]:
     return [
         Words(lead, "lead"),
         Charts(_on_one_scale(figures), narrowest=420),
+        *worst_collinearity(data, linear_of(study)),
         Words(widest if len(data.classes) > 2 else NOTHING),
         *row_words(data, row),
         *source_row_table(study, row),

@@ -12,6 +12,7 @@ from logitlab.features.compare.comparison import MODEL_TITLES, both_swarms
 from logitlab.features.compare.rows_tab import shap_method_notes
 from logitlab.features.effects.shap import MOST_SWARMED, largest_first
 from logitlab.features.effects.shap_figure import swarm_figure, swarm_limits
+from logitlab.features.linear.coefficients.cautions_view import worst_collinearity
 from logitlab.features.linear.model import linear_of
 from logitlab.features.one_row.row_view import explain_row, log_odds_scale
 from logitlab.features.one_row.waterfall import contrast_class
@@ -54,6 +55,7 @@ def _view(study: Study) -> list[Block]:
     return [
         Words(sentences(*_lead(data, of_linear.means, of_trees.means, gaps)), "lead"),
         Charts(figures, explain_row),
+        *worst_collinearity(data, linear_of(study)),
         Words(KEY, "small"),
         TextTable([say("Predictor"), *header], rows, digits=3),
         *method_fold(

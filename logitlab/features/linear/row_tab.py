@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 
 from core.arrays import Floats
-from logitlab.features.linear.coefficients.cautions import collinear
-from logitlab.features.linear.coefficients.cautions_view import collinearity_pointer
+from logitlab.features.linear.coefficients.cautions_view import worst_collinearity
 from logitlab.features.linear.estimates_view import parameter_names
 from logitlab.features.linear.model import LinearModel
 from logitlab.features.linear.softmax_view import one_vs_rest_arithmetic, softmax_arithmetic
@@ -87,8 +86,7 @@ def _term_by_term(data: Dataset, model: LinearModel, values: Floats) -> Folded:
 def _view(study: Study, model: LinearModel) -> list[Block]:
     data, row, study = study.data, picked_row(study), showing_explained_class(study, model)
     blocks = explanation(study, model, against_rest=model.method == "one-vs-rest")
-    pointers = map(collinearity_pointer, collinear(data, model)[:1])
-    blocks[2:2] = [Words(each, "warning") for each in pointers]  # under the waterfall
+    blocks[2:2] = worst_collinearity(data, model)  # under the waterfall
     notes = [*linear_step_notes(model), CHANGES_NOTE]
     if model.method == "logistic":
         return [*blocks, _term_by_term(data, model, row.values), *method_fold(*notes)]

@@ -68,7 +68,7 @@ def _path_view(study: Study) -> list[Block]:
     model = model_at(data, path, marker)
     key = say(
         "Each curve is one coefficient; above zero it makes {label} more likely. The dashed line"
-        " marks the chosen λ.",
+        " marks the λ in use; Cross-validation finds the best one.",
         label=quoted(data.titles[label]),
     )
     return [

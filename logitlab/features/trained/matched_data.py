@@ -11,6 +11,7 @@ from logitlab.features.boosting.model import BoostedModel
 from logitlab.features.trained.column_matching import SpeltFeature
 from logitlab.features.trained.file.contents import TrainedFile
 from logitlab.features.trained.matched_schema import schema_alone, schema_with
+from logitlab.features.trained.trained_trees import TrainedTrees
 from logitlab.kit.model import predictions
 from logitlab.limits.cache import cached
 from logitlab.preparing.choices import Choices
@@ -58,7 +59,7 @@ def dataset_with(trained: TrainedFile, schema: Schema, table: Table, choices: Ch
             found=len(data.classes),
             names=listed(data.classes),
         )
-        advice = say("Cut it in two or combine its classes, as was done for training.")
+        advice = say("Combine its classes, or cut a number in two, as was done for training.")
         has_more = len(data.classes) > trained.classes == 2
         raise DataError(sentences(mismatch, advice if has_more else NOTHING))
     untrue = _inapplicable_notes(table, data, features, choices)
@@ -220,14 +221,19 @@ def likely_target(table: Table, data: Observations, model: BoostedModel) -> str 
 
 
 @cached
-def likely_cut(table: Table, target: str, data: Observations, model: BoostedModel) -> float | None:
+def likely_cut(
+    table: Table, target: str, count: str | None, data: Observations, model: TrainedTrees
+) -> float | None:
     """The cut of a numeric outcome that gives two classes the shares that the model expects."""
     values = table.columns[target].numbers.values
-    known = ~np.isnan(values)
-    distinct, ranks, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+    cases = table.column(count).numbers.values if count else np.ones(len(values))
+    known = ~np.isnan(values) & (cases > 0)
+    distinct, ranks = np.unique(values[known], return_inverse=True)
     if len(data.classes) > 2 or len(distinct) < 2:
         return None
-    p = model.probabilities(data.values)[known]
-    lower_class = int((ranks - ranks.mean()) @ p[:, 1] < 0)
-    below = sizes.cumsum()[:-1]
-    return float(distinct[1:][np.abs(below - p[:, lower_class].sum()).argmin()])
+    p = model.probabilities(data.values)[known] / [1, model.contents.scale_pos_weight]
+    p, cases = p / p.sum(axis=1, keepdims=True), cases[known]
+    # Class 1 is the lower values if its probability falls as they rise.
+    lower_class = int(np.cov(ranks, p[:, 1], aweights=cases)[0, 1] < 0)
+    below = np.bincount(ranks, cases).cumsum()[:-1]
+    return float(distinct[1:][np.abs(below - cases @ p[:, lower_class]).argmin()])

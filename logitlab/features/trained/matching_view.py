@@ -43,7 +43,9 @@ def matching_controls(table: Table, settings: Settings, study: AnyStudy) -> Iter
         taken = () if by_position else data.feature_names
         yield _target_menu(settings, [name for name in table.columns if name not in taken])
     if target := settings[S.TARGET]:
-        yield from target_controls(table, settings, partial(_models_cut, study, target))
+        yield from target_controls(
+            table, settings, partial(_models_cut, study, target, settings[S.COUNT])
+        )
     if isinstance(data, Dataset):
         yield from _class_order(data.classes)
     if by_position:
@@ -63,11 +65,11 @@ def matching_controls(table: Table, settings: Settings, study: AnyStudy) -> Iter
         )
 
 
-def _models_cut(study: AnyStudy, target: str) -> float | None:
+def _models_cut(study: AnyStudy, target: str, count: str | None) -> float | None:
     """The cut that suits the model, if it has rows without an outcome and predicts them quickly."""
     with job(agreed_seconds=UNASKED_SECONDS), suppress(DataError):
         if study.data.has_rows and not isinstance(study, Study):
-            return likely_cut(study.table, target, study.data, trained_of(study))
+            return likely_cut(study.table, target, count, study.data, trained_of(study))
     return None
 
 

@@ -328,3 +328,16 @@ def test_the_methods_count_the_rows_dropped_for_missing_values():
 def test_one_rows_reasons_warn_of_collinear_predictors():
     assert "is collinear with" in words(view(shown(COLLINEAR), "row"))
     assert "is collinear with" not in words(view(shown(), "row"))
+
+
+@pytest.mark.parametrize("tab", ["shap", "row"])
+def test_compare_warns_of_collinearity_where_it_shows_the_linear_models_reasons(tab):
+    warned = ["is collinear" in words(view(shown(f, "compare"), tab)) for f in (FRAME, COLLINEAR)]
+    assert warned == [False, True]
+
+
+def test_a_column_that_is_balanced_in_every_group_does_not_bring_more_decimals():
+    waves = pd.concat(FRAME.assign(person_id=FRAME.index, wave=wave) for wave in (1, 2, 3))
+    blocks = view(shown(waves, features=("score", "wave"), group="person_id"), "coefficients")
+    (table,) = (each for each in blocks if isinstance(each, PaperTable))
+    assert "1.00 (1.00–1.00)" in tab_separated(table)

@@ -73,9 +73,14 @@ def collinearity_pointer(inflation: Inflation) -> Message:
     """A short warning for other tabs that show the column's effect."""
     return say(
         "{column} is collinear with other predictors, so their separate effects are unreliable."
-        " See Coefficients.",
+        " See the linear model's Coefficients.",
         column=quoted(inflation.column),
     )
+
+
+def worst_collinearity(data: Dataset, model: LinearModel) -> list[Words]:
+    """The pointer for the most collinear column, if there is one."""
+    return [Words(collinearity_pointer(each), "warning") for each in collinear(data, model)[:1]]
 
 
 def _blank_warning(data: Dataset) -> Message:

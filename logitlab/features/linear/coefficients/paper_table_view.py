@@ -198,7 +198,9 @@ def paper_table(study: Study, model: LinearModel, table: Coefficients) -> PaperT
 def _decimals(rows: Sequence[Coefficient]) -> int:
     """The decimals to show: two, or enough to tell apart the ends of an interval near 1."""
     near_one = (row.log_interval for row in rows if abs(row.log_ratio) < 0.1)
-    narrowest = min((high - low for low, high in filter(None, near_one)), default=1.0)
+    widths = (high - low for low, high in filter(None, near_one))
+    # A column that is balanced within every group has a robust error of 0, up to rounding.
+    narrowest = min((each for each in widths if each > 1e-12), default=1.0)
     return next((each for each in DECIMALS if narrowest >= 2 * 10.0**-each), DECIMALS[-1])
 
 
