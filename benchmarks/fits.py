@@ -96,6 +96,7 @@ WORK = {
     "Histogram boosting, 1,000 × 20, depth 4": partial(boosting, 1000, 4, "hist"),
     "Histogram boosting, 10,000 × 20, depth 4": partial(boosting, 10_000, 4, "hist"),
     "Histogram boosting, 100,000 × 20, depth 6": partial(boosting, 100_000, 6, "hist"),
+    "Histogram boosting, 1,000,000 × 20, depth 6": partial(boosting, 1_000_000, 6, "hist"),
     "Histogram boosting, 20,000 × 20, depth 6, 4 classes": partial(
         boosting, 20_000, 6, "hist", classes=4
     ),

@@ -31,6 +31,7 @@ MOST_COMBINATIONS = 64  # spreading more would cost a small node more than bundl
 SPARE_CELLS = 4
 IDLE_CELLS = 32
 LANES = 4  # bundles that are filled in one pass over the rows; their cells fit the fastest cache
+MOST_CACHED_ROWS, GATHERED_ROWS = 500_000, 4096
 STRETCH = 32  # bins that are ruled out together
 
 
@@ -62,6 +63,7 @@ class Cells(NamedTuple):
     codes: Array  # (passes, rows): a byte for each lane, with the row's cell within that bundle
     bundle_starts: Array  # (passes, LANES). A column alone is a bundle that needs no spreading.
     spreading: Array  # pairs of a bundle's cell and a column's cell that it is part of
+    fits_cache: bool  # whether the rows are few enough to be read where they lie
 
 
 def cells_for(by_column: Array, bin_counts: Ints) -> Cells:
@@ -99,6 +101,7 @@ def cells_for(by_column: Array, bin_counts: Ints) -> Cells:
         bundle_starts=np.array(bundle_starts + idle * [count], np.uint32).reshape(-1, LANES),
         # By source, so that one addition seldom waits for the one before.
         spreading=pairs[np.argsort(pairs[:, 0], kind="stable")].astype(np.uint32),
+        fits_cache=rows <= MOST_CACHED_ROWS,
     )
 
 
@@ -117,17 +120,40 @@ def fill(histogram: Floats, cells: Cells, rows: Array, pairs: Floats) -> None:
     """Overwrites `histogram` with the sums of residual and cover over `rows`."""
     spreading = cells.spreading
     histogram.ravel()[:] = 0.0
-    for each in range(len(cells.codes)):
-        codes, (a, b, c, d) = cells.codes[each], cells.bundle_starts[each]
+    if cells.fits_cache:
+        _add_rows(histogram, cells.codes, cells.bundle_starts, rows, pairs)
+    else:
+        _add_gathered_rows(histogram, cells, rows, pairs)
+    for i in range(len(spreading)):
+        source = spreading[i, 0]
+        add_pair(histogram, spreading[i, 1], histogram[source, 0], histogram[source, 1])
+
+
+@kernel
+def _add_rows(histogram: Floats, by_pass: Array, starts: Array, rows: Array, pairs: Floats) -> None:
+    for each in range(len(by_pass)):
+        codes, (a, b, c, d) = by_pass[each], starts[each]
         for row in rows:
             residual, cover, code = pairs[row, 0], pairs[row, 1], codes[row]
             add_pair(histogram, a + (code & 255), residual, cover)
             add_pair(histogram, b + (code >> 8 & 255), residual, cover)
             add_pair(histogram, c + (code >> 16 & 255), residual, cover)
             add_pair(histogram, d + (code >> 24), residual, cover)
-    for i in range(len(spreading)):
-        source = spreading[i, 0]
-        add_pair(histogram, spreading[i, 1], histogram[source, 0], histogram[source, 1])
+
+
+@kernel
+def _add_gathered_rows(histogram: Floats, cells: Cells, rows: Array, pairs: Floats) -> None:
+    """Copies a block of rows together before adding it, so that their waits for memory overlap."""
+    near_codes = np.empty((len(cells.codes), GATHERED_ROWS), np.uint32)
+    near_pairs, places = np.empty((GATHERED_ROWS, 2)), np.arange(GATHERED_ROWS).astype(np.uint32)
+    for start in range(0, len(rows), GATHERED_ROWS):
+        block = rows[start : start + GATHERED_ROWS]
+        for i in range(len(block)):
+            near_pairs[i, 0], near_pairs[i, 1] = pairs[block[i], 0], pairs[block[i], 1]
+        for each in range(len(cells.codes)):
+            for i in range(len(block)):
+                near_codes[each, i] = cells.codes[each, block[i]]
+        _add_rows(histogram, near_codes, cells.bundle_starts, places[: len(block)], near_pairs)
 
 
 @kernel

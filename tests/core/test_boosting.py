@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import log_loss
 
 from core import BoostingParams, fit_boosting, to_xgboost_json
+from core.boosting import histogram
 from core.boosting.candidates import candidate_splits
 from core.boosting.explain import importance, row_contributions, tree_inputs
 from core.boosting.objective import output, similarity
@@ -311,3 +312,14 @@ def test_bad_arrays_are_named():
         fit_boosting([[1], [0]], [0, 0])
     with pytest.raises(ValueError, match="fitted on 1"):
         fit_boosting(*DOSAGE).predict_proba([[1, 2]])
+
+
+def test_rows_that_are_gathered_in_blocks_give_the_same_trees(monkeypatch):
+    X, y = noisy_classes(2 * histogram.GATHERED_ROWS + 77, 9)
+    X[:, :3], X[::7, 4] = X[:, :3] > 0, np.nan
+    params = BoostingParams(3, max_depth=4, subsample=0.9, tree_method="hist")
+    usual = fit_boosting(X, y, params)
+    monkeypatch.setattr(histogram, "MOST_CACHED_ROWS", 0)
+    for tree, same in zip(fit_boosting(X, y, params).trees, usual.trees, strict=True):
+        assert len(tree.nodes) > 7
+        assert tree.nodes.tolist() == same.nodes.tolist()
