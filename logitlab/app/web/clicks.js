@@ -38,6 +38,8 @@ function leaveControl() {
 
 function isUpToDate(target) {
   if (window.labLive?.moving?.host.isConnected || clicks.acknowledged < clicks.edits) return false;
+  // A view draws itself some time after Streamlit has, and then notes the edits that its run knew.
+  if (target?.closest(".lab-view, .lab-copyable")?.edits < clicks.editsOfLastRun) return false;
   if (target?.href && !HOLDS_VALUES.test(target.href)) return true; // so that long work can be left
   return target ? !target.closest("[data-stale=true]") : isIdle();
 }
@@ -71,9 +73,7 @@ function hold(target) {
 // Makes the first held click whose target is up to date.
 function replayWhenReady() {
   if (clicks.acknowledged < clicks.edits && isIdle() && performance.now() - clicks.editedAt > TIMEOUT_MS) countEdit();
-  // Twice in a row, because a view draws itself a moment after Streamlit has.
-  for (const each of clicks.held) each.readyPolls = isUpToDate(each.find()) ? (each.readyPolls ?? 0) + 1 : 0;
-  const click = clicks.held.find((each) => each.readyPolls > 1);
+  const click = clicks.held.find((each) => isUpToDate(each.find()));
   if (!click) return;
   clicks.held.splice(clicks.held.indexOf(click), 1);
   if (!clicks.held.length) clicks.timer = clearInterval(clicks.timer);
@@ -128,6 +128,7 @@ const LISTENERS = {
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const isNew = clicks.host !== parentElement || clicks.token !== data.token;
   Object.assign(clicks, { host: parentElement, token: data.token, send: setStateValue, tell: setTriggerValue, countEdit });
+  clicks.editsOfLastRun = data.acknowledged; // a new session counts from 0
   clicks.acknowledged = Math.max(clicks.acknowledged, data.acknowledged);
   if (clicks.acknowledged >= clicks.edits) window.labLive?.repeatLost?.(data.applied);
   else if (isNew) countEdit(); // another page or session knows nothing of it

@@ -24,13 +24,14 @@ function hostIn(parentElement) {
 }
 
 function drawCopyable({ parentElement, data }) {
-  drawBlocks(Object.assign(hostIn(parentElement), { className: "lab-copyable" }), data.html);
+  drawBlocks(Object.assign(hostIn(parentElement), { className: "lab-copyable", edits: data.edits }), data.html);
 }
 
 function drawView({ parentElement, data, setTriggerValue }) {
   const host = hostIn(parentElement);
   host.className = `lab-view ${data.part}`;
   host.dataset.fileName = data.file_name;
+  host.edits = data.edits; // see clicks.js
   const point = Object.assign((host.point ??= { host }), { data });
   const send = (chart, name, value) => {
     if (name === "dragging") return showFrameOf(point, value);

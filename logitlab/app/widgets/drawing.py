@@ -9,6 +9,7 @@ from typing import Any
 
 import streamlit as st
 
+from logitlab.app import browser
 from logitlab.app.assets import asset
 from logitlab.kit.html.markup import copyable_html, view_script
 from logitlab.text.message import Message
@@ -45,4 +46,5 @@ def send_drawing_script() -> None:
 
 def draw_copyable(text: str, label: Message, key: str) -> None:
     """Draws a text and a button that copies it. `st.code` would fetch 1.5 MB of highlighters."""
-    _copyable_component(key=key, data={"html": copyable_html(text, label)})
+    data = {"html": copyable_html(text, label), "edits": browser.state().edits}
+    _copyable_component(key=key, data=data)

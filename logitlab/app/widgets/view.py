@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from logitlab.app import browser
 from logitlab.app.presenting import shown_parts
 from logitlab.app.server import live
 from logitlab.app.server.static_files import PLOTLY_ADDRESS
@@ -29,6 +30,7 @@ def draw_view(scene: Scene) -> None:
             "part": part,
             "view": f"{_view_name(scene)} {session.language}",  # a chart keeps its buttons' words
             "html": shown.html,
+            "edits": browser.state().edits,
             "file_name": named_after(file, scene.page.name, scene.settings[scene.page.tab]),
             **live.mover("point", partial(_gesture_changes, session.visit)),
             "columns": {"applied": edits.applied, "refusal": str(edits.refusal)},
