@@ -90,7 +90,7 @@ def first_page(
         models = models[::-1]  # the drivers and the threshold's figures are the first model's
     data, model = study.data, models[0].model
     ranked = rank_columns(data, model)
-    study = _on_a_telling_class(study, model, ranked)
+    study = _with_varying_class(study, model, ranked)
     carded = [each.feature for each in _distinct(ranked)[:MOST_CARDS]]
     rates = {j: rates_of(data, model, j, study.shown_class) for j in carded}
     highest = max((group.rate for each in rates.values() for group in each.groups), default=0) or 1
@@ -112,7 +112,7 @@ def first_page(
     )
 
 
-def _on_a_telling_class(study: Study, model: Model, ranked: ColumnRanking) -> Study:
+def _with_varying_class(study: Study, model: Model, ranked: ColumnRanking) -> Study:
     """The study, with another class shown if nobody chose this one and its rate hardly varies."""
     classes = study.data.classes
     is_chosen = study.settings[S.SHOWN_CLASS] in classes or study.shown_class != len(classes) - 1

@@ -232,6 +232,7 @@ def test_a_rare_last_class_gives_way_to_one_whose_rate_varies_unless_it_was_chos
     content = csv_of({"x": x, "grade": grade})
     assert "“grade = c”" not in said(first := page_of("multiclass", content, target="grade"))
     assert max(bar.length for bar in first.cards[0].bars) == 1
+    assert min(bar.length for bar in first.cards[0].bars) < 0.1
     assert "The largest difference in the rate of “grade = " in str(first.finding)
     assert "“grade = c”" in said(page_of("multiclass", content, target="grade", shown_class="c"))
 

@@ -59,7 +59,7 @@ class ModelEffects(Generic[Subject]):
     errors: Errors | None = None
     band_note: Callable[[Subject], Message]  # what the band is, or why there is none
     more: Callable[[Subject, int], list[Block]] = lambda study, feature: []
-    cautions: Callable[[Subject], Iterable[Message]] = nothing
+    cautions: Callable[[Subject], Iterable[Words]] = nothing
     remedies: Callable[[Subject], Iterable[Control]] = nothing
 
 
@@ -105,7 +105,7 @@ def _view(source: ModelEffects[Subject], study: Subject) -> list[Block]:
     return [
         Words(sentences(lead, _driver_caveat(ranked, chosen)), "lead"),
         Charts(figures, partial(_pick, names), narrowest=400),
-        *(Words(caution, "warning") for caution in source.cautions(study)),
+        *source.cautions(study),
         Words(BY_GROUP if groups else PARTIAL_DEPENDENCE, "small"),
         *source.more(study, feature),
         *_observed_rates(data, found, names[feature], groups),

@@ -1,13 +1,11 @@
 """What a linear model adds to the tab “Effects”: a band, and average marginal effects."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from logitlab.features.effects.effects_tab import ModelEffects, effects_tab
-from logitlab.features.linear.coefficients.cautions import collinear
 from logitlab.features.linear.coefficients.cautions_view import (
-    collinearity_pointer,
     drop_collinear_button,
+    worst_collinearity,
 )
 from logitlab.features.linear.coefficients.estimates import ordinary_uncertainty
 from logitlab.features.linear.estimates_view import brief_warnings
@@ -84,16 +82,12 @@ def _unfitted_levels_note(model: LinearModel, feature: int) -> Message:
     )
 
 
-def _cautions(study: Study) -> Iterator[Message]:
-    return map(collinearity_pointer, collinear(study.data, linear_of(study))[:1])
-
-
 _EFFECTS = ModelEffects[Study](
     model=linear_of,
     errors=band_errors,
     band_note=_band_note,
     more=_marginal_blocks,
-    cautions=_cautions,
+    cautions=lambda study: worst_collinearity(study.data, linear_of(study)),
     remedies=lambda study: drop_collinear_button(study, linear_of(study)),
 )
 LINEAR_EFFECTS_TAB = replace(effects_tab(_EFFECTS), warnings=brief_warnings)

@@ -11,7 +11,6 @@ from functools import partial
 
 import numpy as np
 
-from core.weighted_statistics import counts_at
 from logitlab.errors import DataError
 from logitlab.features.boosting.training import TreeOptions, tree_rows
 from logitlab.features.linear.design_matrix import LinearOptions, design_for
@@ -236,7 +235,7 @@ def _references(study: Study) -> Iterator[Control]:
     if len(data.classes) > 2:
         yield reference_menu(study, data.target, data.classes, data.reference)
     places = [j for j, f in enumerate(data.features) if 0 < len(f.levels) <= MOST_REFERENCE_LEVELS]
-    counts = counts_at(data.counts, data.train)
+    counts = data.counts_of(data.train)
     for place in places[:MOST_REFERENCES]:
         feature, column = data.features[place], data.values[data.train, place]
         menu = reference_menu(study, feature.name, feature.levels, feature.reference)
